@@ -1,0 +1,29 @@
+"""A benchmark of metric learning, over a library of scikit-learn estimators."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from metricbench.data.encoding import LevelEncoder as LevelEncoder
+    from metricbench.learners.lmnn import LMNN as LMNN
+    from metricbench.learners.mladv import MLadv as MLadv
+    from metricbench.neighbors.classifier import NeighborsClassifier as NeighborsClassifier
+
+# Lazy, because Snakemake builds the plan on every cluster node and needs no numeric library for it.
+_HOMES = {
+    "LMNN": "learners.lmnn",
+    "LevelEncoder": "data.encoding",
+    "MLadv": "learners.mladv",
+    "NeighborsClassifier": "neighbors.classifier",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'metricbench' has no attribute {name!r}")
+    return getattr(import_module(f"metricbench.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

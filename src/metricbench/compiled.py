@@ -1,0 +1,40 @@
+"""The decorator for numba kernels.
+
+A kernel may call only kernels of its own file: numba renews a cached kernel when that one file
+changes, and would go on running a stale copy of anything defined elsewhere.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from filelock import BaseFileLock, FileLock
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use, once for all processes, and keep it on disk."""
+    # Reordering sums lets them run in SIMD lanes. Infinities and NaN keep their meaning.
+    dispatcher: Any = numba.njit(
+        cache=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"}
+    )(function)
+    if numba.config.DISABLE_JIT:
+        return function
+    load_or_compile = dispatcher.compile
+
+    def compile_in_turn(signature: Any) -> Any:
+        # On a cold cache the second process waits here, then loads what the first has compiled.
+        with _cache_lock(dispatcher.stats.cache_path):
+            return load_or_compile(signature)
+
+    dispatcher.compile = compile_in_turn
+    return cast(Function, dispatcher)
+
+
+@cache
+def _cache_lock(folder: str) -> BaseFileLock:
+    """One re-entrant lock per folder, since compiling a kernel compiles those that it calls."""
+    return FileLock(Path(folder) / "kernels.lock", poll_interval=0.005)

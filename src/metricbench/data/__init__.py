@@ -1,0 +1,1 @@
+"""From a source file to an array: catalogue, cache, typed table and encodings."""

@@ -1,0 +1,68 @@
+"""Plain descriptions of data: where a file is, what its columns mean, and how rows are split."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from metricbench.layout import Kind
+from metricbench.strict import Strict
+
+
+def _whole_number_as_text(value: Any) -> Any:
+    return str(value) if type(value) is int else value
+
+
+def _share_or_count(value: Any) -> Any:
+    if (type(value) is int and value >= 1) or (type(value) is float and 0 < value < 1):
+        return value
+    raise ValueError(f"must be a share between 0 and 1, or a whole number of rows, not {value!r}")
+
+
+Label = Annotated[str, BeforeValidator(_whole_number_as_text)]
+Size = Annotated[int | float, BeforeValidator(_share_or_count)]
+
+
+class Source(Strict):
+    """A comma-separated file without a header, inside a wheel."""
+
+    wheel: str
+    member: str
+    sha256: str
+    skip_lines: int = 0
+    rows: int | None = None
+
+
+class Column(Strict):
+    name: str
+    kind: Kind
+    levels: tuple[Label, ...] = ()
+
+
+class Recipe(Strict):
+    """Everything that decides a typed table."""
+
+    source: Source
+    columns: tuple[Column, ...]
+    target: Column
+    drop_classes: tuple[Label, ...] = ()
+    discretise: int | None = None
+    ambiguity: float = 0.0
+
+
+class Split(Strict):
+    """Sizes, as shares of all rows or as counts. Parts left out divide the remaining rows."""
+
+    train: Size | None = None
+    train_per_class: Annotated[int, Field(ge=1, strict=True)] | None = None
+    validation: Size | None = None
+    test: Size | None = None
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if (self.train is None) == (self.train_per_class is None):
+            raise ValueError("give either train or train_per_class")
+        sizes = (self.train, self.validation, self.test)
+        total = round(sum(size for size in sizes if isinstance(size, float)), 9)
+        if total > 1 or (total == 1 and not all(isinstance(size, float) for size in sizes)):
+            raise ValueError(f"the shares add up to {total:g}, which leaves too few rows")
+        return self

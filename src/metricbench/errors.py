@@ -1,0 +1,16 @@
+"""Errors whose message is meant for the user, and is shown without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something that the user supplied is wrong, and the message says what."""
+
+
+def unknown(what: str, name: object, valid: Iterable[str]) -> str:
+    """A message that names a wrong choice and the nearest valid one."""
+    by_lower = {choice.lower(): choice for choice in valid}
+    nearest = get_close_matches(str(name).lower(), by_lower, n=1, cutoff=0)
+    hint = f"; did you mean {by_lower[nearest[0]]!r}?" if nearest else ""
+    return f"unknown {what} {name!r}{hint}"

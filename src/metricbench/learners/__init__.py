@@ -1,0 +1,1 @@
+"""The methods: each file holds an estimator, its solver and its search space."""

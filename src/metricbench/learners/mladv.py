@@ -1,0 +1,245 @@
+"""MLadv: metric learning against an adversary that moves a few encoded columns by one step."""
+
+import math
+import sys
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy.stats import uniform
+
+from metricbench.arrays import Floats, Ints
+from metricbench.checks import COUNT, NON_NEGATIVE, POSITIVE, SHARE, Limits, OneOf, Range
+from metricbench.compiled import kernel
+from metricbench.layout import Layout
+from metricbench.learners.adversary import Adversary
+from metricbench.learners.base import MahalanobisLearner, varying_columns, with_constant_columns
+from metricbench.learners.psd import FLOOR, project_psd
+from metricbench.learners.space import Stage
+from metricbench.neighbors.triplets import Triplets, nearest_triplets
+
+PROGRESS_EVERY = 25
+LARGEST_NORM = 1e100  # beyond this a run has diverged, and the kernels' squares would overflow
+
+
+class MLadv(MahalanobisLearner):
+    """Adversarial metric learning for categorical and ambiguous features.
+
+    A triplet within `margin` (support) has a hinge loss. Any other is attacked, and has a
+    perceptron loss if the attack brings its impostor nearer than its target (vulnerable).
+    Proximal gradient descent starts at M = I, with steps that shrink geometrically.
+
+    Parameters
+    ----------
+    mu : float in [0, 1]
+        The weight of the support loss. The vulnerable loss gets the rest.
+    l1 : float
+        The weight of the penalty on the absolute values of M's entries.
+    margin : float
+        How much farther than the target an impostor should be, in squared distance.
+    epsilon : int
+        How many columns the adversary may move, each by 1.
+    learning_rate : float
+        With released updates, the size of the first step relative to the norm of I, at most.
+    n_targets, n_impostors : int
+        How many of each row's nearest rows, of its own class and of others, form its triplets.
+    max_iter : int
+        The largest number of updates of M.
+    tol : float
+        Stop when an update moves M by less than this share of its norm. 0 runs all updates.
+    updates : "released" or "printed"
+        Those of the authors' program, which scales the step and the vulnerable loss by the
+        gradients at M = I, or those of the paper's text, which does not.
+    verbose : bool
+        Report progress on standard error.
+
+    Attributes
+    ----------
+    metric_, components_ : arrays of shape (n_features, n_features)
+        M, and an L with L'L = M. M is the identity if the losses have no gradient there.
+    n_iter_ : int
+        The number of updates made.
+    loss_curve_ : array of shape (n_iter_ + 1,)
+        The objective, starting at M = I.
+    region_curve_ : array of shape (n_iter_ + 1, 3)
+        The shares of support, vulnerable and robust triplets, starting at M = I.
+
+    References
+    ----------
+    Yang, Dong, Guo and Xue, "Metric Learning for Categorical and Ambiguous Features: An
+    Adversarial Method", ECML PKDD 2020.
+
+    Examples
+    --------
+    >>> X = [[1, 1], [1, 3], [1, 5], [2, 1], [2, 3], [2, 5]]
+    >>> M = MLadv().fit(X, [0, 0, 0, 1, 1, 1]).metric_
+    >>> bool(M[0, 0] > 10 * M[1, 1])
+    True
+    """
+
+    _limits: ClassVar[Limits] = {
+        "mu": SHARE,
+        "l1": NON_NEGATIVE,
+        "margin": NON_NEGATIVE,
+        "epsilon": Range(0, whole=True),
+        "learning_rate": POSITIVE,
+        "n_targets": COUNT,
+        "n_impostors": COUNT,
+        "max_iter": Range(0, whole=True),
+        "tol": NON_NEGATIVE,
+        "updates": OneOf("released", "printed"),
+    }
+
+    def __init__(
+        self,
+        mu: float = 0.5,
+        l1: float = 1e-4,
+        margin: float = 1.0,
+        epsilon: int = 1,
+        learning_rate: float = 0.1,
+        n_targets: int = 3,
+        n_impostors: int = 10,
+        max_iter: int = 5000,
+        tol: float = 1e-4,
+        updates: str = "released",
+        verbose: bool = False,
+    ) -> None:
+        self.mu = mu
+        self.l1 = l1
+        self.margin = margin
+        self.epsilon = epsilon
+        self.learning_rate = learning_rate
+        self.n_targets = n_targets
+        self.n_impostors = n_impostors
+        self.max_iter = max_iter
+        self.tol = tol
+        self.updates = updates
+        self.verbose = verbose
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, codes = self._training_data(X, y)
+        rows, varying = varying_columns(X)
+        self._report(f"finding the triplets of {len(X):,} rows")
+        triplets = nearest_triplets(X, codes, self.n_targets, self.n_impostors)
+        weights, step_scale = self._weights_and_step(rows, triplets, width=X.shape[1])
+        adversary = Adversary(rows, triplets, self.margin, self.epsilon, weights)
+        M, constant_weight = self._descend(adversary, step_scale, int(np.sum(~varying)))
+        self._set_metric(with_constant_columns(M, varying, constant_weight))
+        return self
+
+    def _weights_and_step(
+        self, X: Floats, triplets: Triplets, width: int
+    ) -> tuple[tuple[float, float], float]:
+        """The weights of the two losses, and the step before decay: 0 if nothing is to learn."""
+        support_norm, vulnerable_norm = (
+            np.linalg.norm(
+                Adversary(X, triplets, self.margin, self.epsilon, only).gradient_at(
+                    np.eye(X.shape[1])
+                )
+            )
+            for only in ((1, 0), (0, 1))
+        )
+        support, vulnerable = np.array([self.mu, 1 - self.mu]) / triplets.count.sum()
+        released = self.updates == "released"
+        if released and 0 < support_norm < vulnerable_norm:
+            vulnerable *= support_norm / vulnerable_norm
+        slope = support * support_norm + vulnerable * vulnerable_norm
+        if slope == 0:
+            return (support, vulnerable), 0.0
+        scale = math.sqrt(width) / slope / _decay(1) if released else 1.0
+        return (support, vulnerable), float(self.learning_rate * scale)
+
+    def _descend(
+        self, adversary: Adversary, step_scale: float, n_constant: int
+    ) -> tuple[Floats, float]:
+        """The metric on the varying columns, and the weight that l1 leaves the constant ones."""
+        M, constant, l1 = np.eye(adversary.X.shape[1]), 1.0, float(self.l1)
+        losses, active = [], []
+        updates, settled = 0, step_scale == 0
+        while True:
+            G = adversary.gradient_at(M)
+            # Both losses are linear in M, but for the margins of the support triplets.
+            margins = adversary.weights[0] * adversary.n_support * self.margin
+            losses.append(margins + _linear_loss(M, G, l1) + l1 * n_constant * constant)
+            active.append((adversary.n_support, adversary.n_vulnerable))
+            if settled or updates == self.max_iter:
+                break
+            if updates % PROGRESS_EVERY == 0:
+                self._report(f"update {updates}, objective {losses[-1]:.6g}")
+            updates += 1
+            step = step_scale * _decay(updates)
+            previous, previous_constant = M, constant
+            M, constant = _shrunk_step(M, G, step, l1), constant - l1 * step
+            M, constant = project_psd(M), constant if constant >= FLOOR else 0.0
+            moved, norm = _squared_change_and_norm(M, previous)
+            moved += n_constant * (constant - previous_constant) ** 2
+            norm += n_constant * constant**2
+            settled = moved < self.tol**2 * norm or norm == 0
+        self._report(f"stopped after {updates} updates, objective {losses[-1]:.6g}")
+        self.n_iter_, self.loss_curve_ = updates, np.array(losses)
+        shares = np.array(active) / adversary.triplets.count.sum()
+        self.region_curve_ = np.column_stack([shares, np.maximum(1 - shares.sum(axis=1), 0)])
+        return M, constant
+
+    def _report(self, message: str) -> None:
+        if self.verbose:
+            print(f"MLadv: {message}", file=sys.stderr, flush=True)
+
+
+def search_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
+    """The paper's protocol: the learning rate first, without the adversary, then the rest."""
+    sides = nearest_triplets(X, codes, n_targets=3, n_impostors=10).sides.rows
+    parts = np.array_split(sides, len(sides) // 10_000 + 1)
+    widest = max(np.abs(X[part[:, 0]] - X[part[:, 1]]).sum(axis=1).max() for part in parts)
+    moves = sum(2 if feature.kind == "nominal" else 1 for feature in layout)
+    return [
+        Stage(
+            {"learning_rate": [0.01, 0.1, 1.0, 10.0, 100.0]},
+            held={"mu": 1.0, "margin": 1.0, "l1": 1e-5, "epsilon": 0},
+        ),
+        Stage(
+            {
+                "mu": uniform(0, 1),
+                "l1": [1e-5, 1e-4, 1e-3, 1e-2],
+                "margin": uniform(0, widest),
+                "epsilon": list(range(moves + 1)),
+            }
+        ),
+    ]
+
+
+def _decay(update: int) -> float:
+    return math.exp(-0.99 * (1 + 0.01 * update))
+
+
+@kernel
+def _linear_loss(M: Floats, G: Floats, l1: float) -> float:
+    """<M, G> plus the l1 penalty."""
+    total = 0.0
+    for i in range(len(M)):
+        for j in range(len(M)):
+            total += M[i, j] * G[i, j] + l1 * abs(M[i, j])
+    return total
+
+
+@kernel
+def _shrunk_step(M: Floats, G: Floats, step: float, l1: float) -> Floats:
+    """M - step * G, with every entry then moved towards zero by step * l1."""
+    result, norm = np.empty_like(M), 0.0
+    for i in range(len(M)):
+        for j in range(len(M)):
+            entry = M[i, j] - step * G[i, j]
+            result[i, j] = np.copysign(max(abs(entry) - step * l1, 0.0), entry)
+            norm += abs(entry)
+    if not norm < LARGEST_NORM:
+        raise FloatingPointError("MLadv diverged; lower its learning_rate")
+    return result
+
+
+@kernel
+def _squared_change_and_norm(M: Floats, previous: Floats) -> tuple[float, float]:
+    change = norm = 0.0
+    for i in range(len(M)):
+        for j in range(len(M)):
+            change += (M[i, j] - previous[i, j]) ** 2
+            norm += M[i, j] ** 2
+    return change, norm

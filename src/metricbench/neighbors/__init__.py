@@ -1,0 +1,1 @@
+"""Tie-aware nearest neighbours, and the triplets built from them."""

@@ -1,0 +1,102 @@
+"""k nearest neighbours, with a stated rule for ties."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from metricbench.arrays import Floats, Ints
+from metricbench.checks import COUNT, Limits, OneOf, check_settings, class_codes
+from metricbench.errors import InputError
+from metricbench.neighbors.distances import Dissimilarity, SquaredDistances, blocks
+from metricbench.neighbors.ranking import first_nearest, first_votes, shared_votes
+
+TIE_RULES = ("share", "first")
+LARGEST_VALUE = 1e150  # squares of larger values overflow
+
+
+class NeighborsClassifier(ClassifierMixin, BaseEstimator):
+    """A kNN classifier for data on which many distances are equal.
+
+    Parameters
+    ----------
+    n_neighbors : int
+        The number of votes.
+    ties : "share" or "first"
+        With "share", neighbours tied at the k-th distance share the votes that are left. A tie
+        between classes goes to the one with more rows at the nearest distance where they differ,
+        then to the one with more training rows. Row order, column order and scale change nothing.
+        With "first", equal distances go by training order, and a tie between classes goes to the
+        nearest neighbour.
+    dissimilarity : callable, optional
+        Takes query rows and training rows, and gives their matrix of non-negative
+        dissimilarities. The default is the Euclidean distance.
+
+    Examples
+    --------
+    >>> model = NeighborsClassifier(n_neighbors=1).fit([[0], [2], [2], [2]], list("abbb"))
+    >>> model.predict_proba([[1]])
+    array([[0.25, 0.75]])
+    """
+
+    _limits: ClassVar[Limits] = {"n_neighbors": COUNT, "ties": OneOf(*TIE_RULES)}
+
+    def __init__(
+        self, n_neighbors: int = 3, ties: str = "share", dissimilarity: Dissimilarity | None = None
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.ties = ties
+        self.dissimilarity = dissimilarity
+
+    def fit(self, X: Any, y: Any) -> Self:
+        check_settings(self)
+        X, y = validate_data(self, X, y, dtype=np.float64)
+        if len(X) < self.n_neighbors:
+            raise InputError(f"too few rows: {len(X)} sample(s) for {self.n_neighbors} neighbours")
+        self.classes_, self._codes = class_codes(y)
+        self._rows = _within_range(X).copy()
+        return self
+
+    def predict(self, X: Any) -> Any:
+        winners = self._vote(X)[1]
+        return self.classes_[winners]
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Each class's share of the votes. Among equal shares the winner's is one ulp larger."""
+        votes, winners = self._vote(X)
+        shares = votes / self.n_neighbors
+        tied = np.flatnonzero(shares.argmax(axis=1) != winners)
+        shares[tied, winners[tied]] = np.nextafter(shares[tied].max(axis=1), 2)
+        return shares
+
+    def _vote(self, X: Any) -> tuple[Floats, Ints]:
+        check_is_fitted(self)
+        X = _within_range(validate_data(self, X, dtype=np.float64, reset=False))
+        k, class_sizes = int(self.n_neighbors), np.bincount(self._codes)
+        euclidean = None if self.dissimilarity else SquaredDistances(self._rows)
+        spread = euclidean.spread if euclidean else 0.0
+        votes, winners = np.empty((len(X), len(class_sizes))), np.empty(len(X), np.intp)
+        for part in blocks(len(X), len(self._rows)):
+            block = euclidean(X[part]) if euclidean else self._dissimilarities(X[part])
+            if self.ties == "share":
+                result = shared_votes(block, spread, k, self._codes, class_sizes)
+            else:
+                result = first_votes(first_nearest(block, spread, k), self._codes, len(class_sizes))
+            votes[part], winners[part] = result
+        return votes, winners
+
+    def _dissimilarities(self, queries: Floats) -> Floats:
+        assert self.dissimilarity is not None
+        block = np.ascontiguousarray(self.dissimilarity(queries, self._rows), dtype=np.float64)
+        if block.shape != (len(queries), len(self._rows)) or not np.isfinite(block).all():
+            raise InputError("dissimilarity must give one finite number per query and training row")
+        if block.min() < 0:
+            raise InputError("dissimilarity gave a negative number")
+        return block
+
+
+def _within_range(X: Floats) -> Floats:
+    if max(X.max(), -X.min()) > LARGEST_VALUE:
+        raise InputError(f"X has values beyond {LARGEST_VALUE:g}, whose distances overflow")
+    return X

@@ -1,0 +1,137 @@
+"""Kernels that rank neighbours in groups of equal distance, and count their votes.
+
+Each takes a block of squared distances, one row per query. Two distances are equal when they
+differ by less than TOLERANCE times the sum of the smaller one and `spread`, the data's scale.
+"""
+
+import numpy as np
+
+from metricbench.arrays import Floats, Ints
+from metricbench.compiled import kernel
+
+TOLERANCE = 1e-9
+
+
+@kernel
+def _tie_limit(squared: float, spread: float) -> float:
+    """The largest squared distance that ties with `squared`."""
+    distance = np.sqrt(max(squared, 0.0))
+    return (distance + TOLERANCE * (distance + spread)) ** 2
+
+
+@kernel
+def _shortlist(row: Floats, spread: float, smallest: Floats, found: Ints) -> int:
+    """Put in `found` the columns no farther than the k-th nearest, k being `len(smallest)`."""
+    k = len(smallest)
+    smallest[:] = np.inf
+    limit = np.inf
+    count = 0
+    for j in range(len(row)):
+        value = row[j]
+        if value <= limit:
+            found[count] = j
+            count += 1
+            for place in range(k):  # an insertion without branches, which would be mispredicted
+                held = smallest[place]
+                smallest[place] = min(held, value)
+                value = max(held, value)
+            limit = _tie_limit(smallest[k - 1], spread)
+    kept = 0
+    for place in range(count):
+        found[kept] = found[place]
+        kept += row[found[place]] <= limit
+    return kept
+
+
+@kernel
+def _rank(row: Floats, spread: float, smallest: Floats, work: Ints, order: Ints, ends: Ints) -> int:
+    """The number of tie groups that hold the k nearest columns.
+
+    Group g, nearest first, is `order[ends[g]:ends[g + 1]]`, and is in column order.
+    """
+    left = _shortlist(row, spread, smallest, work)
+    groups = taken = ends[0] = 0
+    while taken < len(smallest) and left > 0:
+        limit = _tie_limit(smallest[taken], spread)
+        kept = 0
+        for place in range(left):
+            column = work[place]
+            tied = row[column] <= limit
+            order[taken] = work[kept] = column
+            taken += tied
+            kept += not tied
+        left = kept
+        groups += 1
+        ends[groups] = taken
+    return groups
+
+
+@kernel
+def first_nearest(block: Floats, spread: float, k: int) -> Ints:
+    """The k nearest columns of each row, nearest first. Equal distances go by column order."""
+    smallest, ends = np.empty(k), np.empty(k + 1, np.intp)
+    work, order = np.empty(block.shape[1], np.intp), np.empty(block.shape[1], np.intp)
+    nearest = np.empty((len(block), k), np.intp)
+    for i in range(len(block)):
+        _rank(block[i], spread, smallest, work, order, ends)
+        for place in range(k):
+            nearest[i, place] = order[place]
+    return nearest
+
+
+@kernel
+def first_votes(nearest: Ints, codes: Ints, n_classes: int) -> tuple[Floats, Ints]:
+    """One vote per neighbour, and the winner: among equal classes, the nearest neighbour's."""
+    votes = np.zeros((len(nearest), n_classes))
+    winners = np.empty(len(nearest), np.intp)
+    for i in range(len(nearest)):
+        for place in range(nearest.shape[1]):
+            votes[i, codes[nearest[i, place]]] += 1
+        winners[i] = codes[nearest[i, 0]]
+        for place in range(1, nearest.shape[1]):
+            code = codes[nearest[i, place]]
+            if votes[i, code] > votes[i, winners[i]]:
+                winners[i] = code
+    return votes, winners
+
+
+@kernel
+def shared_votes(
+    block: Floats, spread: float, k: int, codes: Ints, class_sizes: Ints
+) -> tuple[Floats, Ints]:
+    """k votes, of which the last tie group shares those that are left, and the winner."""
+    smallest, ends = np.empty(k), np.empty(k + 1, np.intp)
+    work, order = np.empty(block.shape[1], np.intp), np.empty(block.shape[1], np.intp)
+    votes = np.zeros((len(block), len(class_sizes)))
+    winners = np.zeros(len(block), np.intp)
+    for i in range(len(block)):
+        groups = _rank(block[i], spread, smallest, work, order, ends)
+        # Counted in whole numbers, so that equal votes compare equal.
+        inside, tied = ends[groups - 1], ends[groups] - ends[groups - 1]
+        for place in range(ends[groups]):
+            votes[i, codes[order[place]]] += tied if place < inside else k - inside
+        best = 0
+        for code in range(1, len(class_sizes)):
+            lead = votes[i, code] - votes[i, best]
+            if lead == 0 and votes[i, code] > 0:
+                lead = _nearer_lead(code, best, codes, order, ends, groups)
+                if lead == 0:
+                    lead = class_sizes[code] - class_sizes[best]
+            if lead > 0:
+                best = code
+        winners[i] = best
+        for code in range(len(class_sizes)):
+            votes[i, code] /= tied
+    return votes, winners
+
+
+@kernel
+def _nearer_lead(one: int, other: int, codes: Ints, order: Ints, ends: Ints, groups: int) -> int:
+    """By how many rows class `one` leads `other` in the nearest group where they differ."""
+    lead = 0
+    for group in range(groups):
+        for place in range(ends[group], ends[group + 1]):
+            lead += (codes[order[place]] == one) - (codes[order[place]] == other)
+        if lead != 0:
+            break
+    return lead

@@ -1,0 +1,1 @@
+"""From result files to tables, figures and the HTML page. Nothing here fits a model."""

@@ -1,0 +1,1 @@
+"""From a config to one result file per job."""

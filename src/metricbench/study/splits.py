@@ -1,0 +1,57 @@
+"""Train, validation and test rows, which depend on the data set and the seed alone."""
+
+import hashlib
+import json
+
+import numpy as np
+
+from metricbench.arrays import Ints
+from metricbench.data.schema import Split
+from metricbench.errors import InputError
+
+
+def seed_from(*identity: str | int) -> int:
+    """A 32-bit seed that is the same in every process and on every machine."""
+    return int.from_bytes(hashlib.sha256(json.dumps(identity).encode()).digest()[:4])
+
+
+def split_rows(codes: Ints, split: Split, dataset: str, seed: int) -> tuple[Ints, Ints, Ints]:
+    """Disjoint row indices, each part in random order. Nothing is stratified.
+
+    Training rows come from the front of one shuffle and the others from its end, so a sweep over
+    the training size nests its training sets and, as far as it can, keeps its test rows.
+    """
+    # Unlike Generator's, RandomState's streams are frozen across NumPy releases.
+    order = np.random.RandomState(seed_from(dataset, seed)).permutation(len(codes))
+
+    def count(size: float) -> int:
+        return size if isinstance(size, int) else round(size * len(codes))
+
+    in_train = np.zeros(len(order), bool)
+    if split.train_per_class is None:
+        in_train[: count(split.train or 0)] = True
+    else:
+        for code in np.unique(codes):
+            members = np.flatnonzero(codes[order] == code)
+            if len(members) <= split.train_per_class:
+                raise InputError(
+                    f"train_per_class is {split.train_per_class}, but a class of {dataset!r} has "
+                    f"only {len(members)} rows"
+                )
+            in_train[members[: split.train_per_class]] = True
+    train, rest = order[in_train], order[~in_train][::-1]
+
+    if split.test is not None:
+        n_test = count(split.test)
+    else:
+        n_test = len(rest) - (count(split.validation) if split.validation else len(rest) // 2)
+    n_validation = len(rest) - n_test
+    if split.validation is not None:
+        wanted = count(split.validation)
+        # Shares that add up to 1 can round to one row too many.
+        rounded_up = isinstance(split.validation, float) and wanted == n_validation + 1
+        n_validation = n_validation if rounded_up else wanted
+    if min(len(train), n_validation, n_test) < 1 or n_validation + n_test > len(rest):
+        sizes = ", ".join(f"{key} {size}" for key, size in split if size is not None)
+        raise InputError(f"the {len(codes)} rows of {dataset!r} cannot be split into {sizes}")
+    return train, rest[n_test : n_test + n_validation], rest[:n_test]
