@@ -1,6 +1,7 @@
 """Errors whose message is meant for the user, and is shown without a traceback."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 
 
@@ -14,3 +15,10 @@ def unknown(what: str, name: object, valid: Iterable[str]) -> str:
     nearest = get_close_matches(str(name).lower(), by_lower, n=1, cutoff=0)
     hint = f"; did you mean {by_lower[nearest[0]]!r}?" if nearest else ""
     return f"unknown {what} {name!r}{hint}"
+
+
+def exit_on_input_error(main: Callable[..., object], *arguments: object) -> None:
+    try:
+        main(*arguments)
+    except InputError as error:
+        sys.exit(f"Error: {error}")

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from metricbench.layout import Kind
-from metricbench.strict import Strict
+from metricbench.strict import Strict, numbers_from_text
 
 
 def _whole_number_as_text(value: Any) -> Any:
@@ -13,12 +13,14 @@ def _whole_number_as_text(value: Any) -> Any:
 
 
 def _share_or_count(value: Any) -> Any:
+    value = numbers_from_text(value)
     if (type(value) is int and value >= 1) or (type(value) is float and 0 < value < 1):
         return value
     raise ValueError(f"must be a share between 0 and 1, or a whole number of rows, not {value!r}")
 
 
 Label = Annotated[str, BeforeValidator(_whole_number_as_text)]
+Count = Annotated[int, Field(ge=1, strict=True), BeforeValidator(numbers_from_text)]
 Size = Annotated[int | float, BeforeValidator(_share_or_count)]
 
 
@@ -53,7 +55,7 @@ class Split(Strict):
     """Sizes, as shares of all rows or as counts. Parts left out divide the remaining rows."""
 
     train: Size | None = None
-    train_per_class: Annotated[int, Field(ge=1, strict=True)] | None = None
+    train_per_class: Count | None = None
     validation: Size | None = None
     test: Size | None = None
 

@@ -10,7 +10,6 @@ from metricbench.arrays import Floats, Ints
 from metricbench.compiled import kernel
 from metricbench.neighbors.triplets import Triplets
 
-REGIONS = ("support", "vulnerable", "robust")
 LANES = 64  # how many attacks are chosen side by side, in SIMD registers
 SMALLEST_NORMAL = 2**52  # as bits; a processor may be set to read smaller floats as 0
 

@@ -1,0 +1,9 @@
+# A result's name is a digest of its settings and code, so no other trigger is needed.
+rerun-triggers: mtime
+# The default scheduler solves an integer program for each job, which takes longer than most jobs.
+scheduler: greedy
+scheduler-subsample: 100
+show-failed-logs: true
+# Every file is written atomically, so one that exists is whole even if its run was killed.
+ignore-incomplete: true
+quiet: [reason, host]

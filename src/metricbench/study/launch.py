@@ -1,0 +1,32 @@
+"""What the Snakefile needs: a plan or one line on why there is none, and the closing words."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from metricbench.errors import InputError
+from metricbench.study.config import parse_config
+from metricbench.study.plan import Plan, make_plan
+from metricbench.study.preflight import check_methods
+
+
+def plan_or_exit(config: Mapping[str, Any], check_estimators: bool) -> Plan:
+    try:
+        plan = make_plan(parse_config(config))
+        if check_estimators:
+            check_methods(plan)
+    except InputError as error:
+        # Snakemake would print any other exception with a traceback.
+        sys.exit(f"Error in the config: {error}")
+    return plan
+
+
+def print_summary(folder: str, manifest: str) -> None:
+    """Print the table and the report's path, unless the run asked only for other files."""
+    planned, table, report = Path(manifest), Path(folder, "table.md"), Path(folder, "report.html")
+    if all(path.exists() for path in (planned, table, report)):
+        if planned.stat().st_mtime <= report.stat().st_mtime:
+            encoding = sys.stdout.encoding or "ascii"
+            text = f"\n{table.read_text(encoding='utf-8')}\nReport: {report.absolute()}"
+            print(text.encode(encoding, "replace").decode(encoding), flush=True)

@@ -1,0 +1,45 @@
+"""Checks of the methods that a config defines or changes, made before any job starts."""
+
+import inspect
+from typing import Any
+
+from metricbench.errors import InputError, unknown
+from metricbench.imports import load
+from metricbench.study.plan import Plan, method_of
+
+
+def check_methods(plan: Plan) -> None:
+    """Imports an estimator only if the config gives it settings, or it is the user's own."""
+    for entry in plan.config.methods:
+        values = list(entry.settings.items())
+        for variant in plan.config.variants:
+            if variant.methods is None or entry.name in variant.methods:
+                values += variant.settings.items()
+        for name, choice in entry.search.items():
+            values += [(name, value) for value in choice.values or (choice.low, choice.high)]
+        if values or entry.estimator:
+            try:
+                _check(_estimator_class(method_of(entry).estimator), values)
+            except InputError as error:
+                raise InputError(f"methods: {entry.name}: {error}") from None
+
+
+def _estimator_class(path: str) -> Any:
+    try:
+        factory = load(path)
+    except Exception as error:  # importing runs the user's code
+        raise InputError(f"cannot import {path} ({' '.join(str(error).split())})") from None
+    answers = ("transform", "predict", "dissimilarity")
+    if not (hasattr(factory, "fit") and any(hasattr(factory, name) for name in answers)):
+        raise InputError(f"{path} needs fit, and one of {', '.join(answers)}")
+    return factory
+
+
+def _check(factory: Any, values: list[tuple[str, Any]]) -> None:
+    accepted = inspect.signature(factory).parameters
+    open_ended = any(parameter.kind == parameter.VAR_KEYWORD for parameter in accepted.values())
+    for name, value in values:
+        if name not in accepted and not open_ended:
+            raise InputError(unknown("setting", name, accepted))
+        if limit := getattr(factory, "_limits", {}).get(name):
+            limit.check(name, value)

@@ -1,0 +1,63 @@
+"""The result file of one job: one row, with its longer parts as nested lists."""
+
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from metricbench import storage
+from metricbench.errors import InputError
+from metricbench.study.spec import Job
+
+TEXT, WHOLE, REAL = pa.string(), pa.int64(), pa.float64()
+SCORES = {
+    "dataset": TEXT,
+    "encoding": TEXT,
+    "method": TEXT,
+    "seed": WHOLE,
+    "variant": TEXT,
+    "status": TEXT,
+    "reason": TEXT,
+    "accuracy": REAL,
+    "validation_accuracy": REAL,
+    "settings": TEXT,
+    "neighbors": WHOLE,
+    "n_train": WHOLE,
+    "n_validation": WHOLE,
+    "n_test": WHOLE,
+    "n_trials": WHOLE,
+    "n_failed_trials": WHOLE,
+    "search_seconds": REAL,
+    "seconds": REAL,
+}
+LISTS = {
+    "trials": {
+        "stage": WHOLE,
+        "settings": TEXT,
+        "neighbors": WHOLE,
+        "accuracy": REAL,
+        "seconds": REAL,
+        "reason": TEXT,
+    },
+    "measures": {"measure": TEXT, "step": WHOLE, "value": REAL},
+    "predictions": {"row": WHOLE, "truth": TEXT, "predicted": TEXT},
+    "arrays": {"name": TEXT, "shape": pa.list_(WHOLE), "values": pa.list_(REAL)},
+}
+SCHEMA = pa.schema(SCORES | {name: pa.list_(pa.struct(kinds)) for name, kinds in LISTS.items()})
+
+
+def write_result(path: Path, job: Job, result: dict[str, Any], versions: dict[str, str]) -> None:
+    row = {name: [] for name in LISTS} | job.labels | result
+    storage.write(path, "job", pa.Table.from_pylist([row], SCHEMA), job=vars(job), versions=versions)
+
+
+def read_result(path: Path, job: Job, columns: list[str]) -> tuple[pa.Table, dict[str, str]]:
+    """Some columns of `job`'s result, and the versions of the libraries that made it."""
+    table, about = storage.read(path, "job", columns)
+    for key, planned in vars(job).items():
+        if about["job"].get(key) != planned:
+            raise InputError(
+                f"{path} was made with {key} {about['job'].get(key)!r}, but the study asks for "
+                f"{planned!r}; delete it and run again"
+            )
+    return table, about["versions"]

@@ -1,0 +1,101 @@
+"""Digests of source code, so that a job runs again when code that it imports changes.
+
+Snakemake does not notice an edit to an imported module. Comments, docstrings and layout do not
+count, and nothing is imported to find out.
+"""
+
+import ast
+import hashlib
+import sysconfig
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib import metadata
+from importlib.util import find_spec, resolve_name
+from pathlib import Path
+
+import metricbench
+from metricbench.errors import InputError
+from metricbench.study.spec import digest
+
+LIBRARY_FOLDERS = [
+    Path(sysconfig.get_path(key)).resolve() for key in ("stdlib", "purelib", "platlib")
+]
+
+
+def source_digest(modules: Iterable[str]) -> str:
+    """Covers `modules` and what they import from metricbench or from the user's own code.
+
+    An installed package among `modules` counts by its version. Other libraries do not count.
+    """
+    parts, waiting = {}, list(modules)
+    for module in waiting:
+        if _file_of(module) is None:
+            parts[module] = _version(module.partition(".")[0])
+    while waiting:
+        module = waiting.pop()
+        if module not in parts and (path := _file_of(module)):
+            parts[module], imported = _read(module, path)
+            waiting += imported
+    return digest(parts)
+
+
+@cache
+def _file_of(module: str) -> Path | None:
+    """The source file of a module of metricbench or of the user's, and None for any other."""
+    top, *rest = module.split(".")
+    if module == "metricbench" or not (spec := top and find_spec(top)):
+        return None
+    if spec.submodule_search_locations:
+        places = [Path(folder, *rest) for folder in spec.submodule_search_locations]
+        files = [place / "__init__.py" for place in places]
+        files += [place.with_suffix(".py") for place in places if rest]
+    else:
+        files = [Path(spec.origin)] if spec.origin and not rest else []
+    for file in files:
+        if file.suffix == ".py" and file.is_file():
+            installed = any(file.resolve().is_relative_to(folder) for folder in LIBRARY_FOLDERS)
+            return file if top == "metricbench" or not installed else None
+    return None
+
+
+@cache
+def _version(package: str) -> str:
+    names = metadata.packages_distributions().get(package, [])
+    return " ".join(sorted({metadata.version(name) for name in names}))
+
+
+@cache
+def _read(module: str, path: Path) -> tuple[str, list[str]]:
+    """A hash of the module's syntax tree, and the modules that importing it may run."""
+    try:
+        tree = ast.parse(path.read_bytes())
+    except SyntaxError as error:
+        raise InputError(f"{path}, line {error.lineno}: {error.msg}") from None
+    parent = module.rpartition(".")[0]
+    package = module if path.name == "__init__.py" else parent
+    imported = [parent]
+    for node in ast.walk(tree):
+        imported += _imports(node, package)
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = [statement for statement in node.body if not _is_text(statement)]
+    return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), imported
+
+
+def _is_text(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _imports(node: ast.AST, package: str) -> Iterator[str]:
+    names = []
+    if isinstance(node, ast.Import):
+        names = [alias.name for alias in node.names]
+    elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+        base = resolve_name("." * node.level + (node.module or ""), package)
+        yield base
+        names = [f"{base}.{alias.name}" for alias in node.names]
+    for name in names:
+        yield name
+        # The package's own __init__ imports lazily, so its public names are followed here.
+        for public, home in metricbench._HOMES.items():
+            if name in ("metricbench", "metricbench.*", f"metricbench.{public}"):
+                yield f"metricbench.{home}"

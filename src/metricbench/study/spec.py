@@ -1,0 +1,55 @@
+"""What the plan tells a job: everything that decides its result."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Any
+
+LABELS = ("dataset", "encoding", "method", "seed", "variant")
+ANY_ENCODING = "any"
+
+
+def canonical(value: Any) -> str:
+    return json.dumps(value, sort_keys=True, separators=(",", ":"))
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(canonical(value).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Job:
+    dataset: str
+    encoding: str
+    method: str
+    seed: int
+    variant: str
+    table: str
+    """The name of its typed table, which ends in a digest of what made that."""
+    origin: str
+    """The catalogue name, which seeds the split."""
+    split: dict[str, Any]
+    encode_as: str
+    estimator: str
+    space: str | None
+    settings: dict[str, Any]
+    search: dict[str, Any]
+    trials: int
+    ties: str
+    neighbors: list[int]
+    measures: list[str]
+    code: str
+    """A digest of the source that it runs."""
+
+    @property
+    def labels(self) -> dict[str, Any]:
+        return {label: getattr(self, label) for label in LABELS}
+
+    @property
+    def name(self) -> str:
+        """Its file's path, without the suffix. Any change to the job gives another name."""
+        parts = [self.encoding, self.variant, f"seed{self.seed}", digest(vars(self))]
+        return f"{self.dataset}/{self.method}/{'-'.join(filter(None, parts))}"
+
+    def to_json(self) -> str:
+        return canonical(vars(self))
