@@ -5,16 +5,22 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from metricbench.data.encoding import LevelEncoder as LevelEncoder
+    from metricbench.learners.aml import AML as AML
+    from metricbench.learners.drift import DRIFT as DRIFT
     from metricbench.learners.lmnn import LMNN as LMNN
     from metricbench.learners.mladv import MLadv as MLadv
+    from metricbench.learners.ord_lmnn import OrdLMNN as OrdLMNN
     from metricbench.neighbors.classifier import NeighborsClassifier as NeighborsClassifier
 
 # Lazy, because Snakemake builds the plan on every cluster node and needs no numeric library for it.
 _HOMES = {
+    "AML": "learners.aml",
+    "DRIFT": "learners.drift",
     "LMNN": "learners.lmnn",
     "LevelEncoder": "data.encoding",
     "MLadv": "learners.mladv",
     "NeighborsClassifier": "neighbors.classifier",
+    "OrdLMNN": "learners.ord_lmnn",
 }
 __all__ = list(_HOMES)
 

@@ -6,6 +6,8 @@ methods:
   - euclidean
   - lmnn
   - lmnn_nearest
+  # Stopping early stands in for the regulariser that LMNN lacks. The paper tunes only mu.
+  - {name: lmnn_early, base: lmnn_nearest, search: {max_iter: [1, 2, 4, 8, 1000]}}
   - {name: drift, encodings: [int]}
   - {name: aml, encodings: [int]}
   - ord_lmnn

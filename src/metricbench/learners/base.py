@@ -1,5 +1,6 @@
 """What every learner of a Mahalanobis metric shares."""
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,10 @@ class Learner(BaseEstimator):
     def _new_rows(self, X: Any) -> Floats:
         check_is_fitted(self)
         return validate_data(self, X, dtype=np.float64, reset=False)
+
+    def _report(self, message: str) -> None:
+        if self.verbose:
+            print(f"{type(self).__name__}: {message}", file=sys.stderr, flush=True)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

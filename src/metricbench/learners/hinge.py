@@ -4,34 +4,59 @@ The rounded hinge of a slack s is 0 below 0, s^2 / (2 width) up to `width`, and 
 beyond. A width of 0 gives the hinge itself.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from metricbench.arrays import Floats, Ints
 from metricbench.compiled import kernel
+from metricbench.learners.lbfgs import Descent
 from metricbench.neighbors.distances import blocks
 from metricbench.neighbors.pairs import Pairs
 from metricbench.neighbors.triplets import ABSENT, Triplets
 
+# L-BFGS stalls on the hinge's kink, where categorical data put many triplets. So the kink is
+# rounded over each of these widths in turn, the margin being 1.
+WIDTHS = (0.3, 0.03, 0.003, 0.0003)
+
+
+def minimise_hinges(
+    loss: Callable[..., tuple[float, Floats]],
+    start: Floats,
+    max_iter: int,
+    tol: float,
+    report: Callable[[str], None],
+) -> tuple[Floats, Floats]:
+    """The point that minimises loss(point, width 0), and the objective before and after each step.
+
+    Wider hinges are only a way there, so they are minimised less exactly.
+    """
+    descent, curve = Descent(start), []
+    for width in WIDTHS:
+        descent.aim(partial(loss, width=width))
+        while len(curve) < max_iter:
+            if len(curve) % 10 == 0:
+                report(f"step {len(curve)}, objective {descent.value:.6g}")
+            curve.append(descent.value)
+            if descent.step() <= tol * width / WIDTHS[-1] * max(descent.value, 1):
+                break
+    return descent.point, np.array([*curve, loss(descent.point, 0.0)[0]])
+
 
 class NearestImpostors:
-    """`pull` * the distances to targets + `push` * the hinges of a fixed set of triplets."""
+    """(1 - mu) * the distances to targets + mu * the hinges of a fixed set of triplets."""
 
-    def __init__(self, X: Floats, triplets: Triplets, pull: float, push: float) -> None:
-        self.X, self.triplets, self.pull, self.push = X, triplets, float(pull), float(push)
+    def __init__(self, X: Floats, triplets: Triplets, mu: float) -> None:
+        self.X, self.triplets, self.mu = X, triplets, float(mu)
 
     def __call__(self, M: Floats, width: float) -> tuple[float, Floats]:
         t = self.triplets
         distances = t.pairs.distances(self.X, self.X @ M)
-        value, weights = self.of_distances(distances, width)
-        return value, t.pairs.gradient(self.X, weights)
-
-    def of_distances(self, distances: Floats, width: float) -> tuple[float, Floats]:
-        """The loss, and its derivative in each pair's distance."""
-        t = self.triplets
-        weights = self.pull * t.target_count
+        weights = (1 - self.mu) * t.target_count
         pulled = float(weights @ distances)
-        pushed = _push_triplets(distances, t.near, t.far, t.count, self.push, width, weights)
-        return pulled + pushed, weights
+        pushed = push_triplets(distances, t.near, t.far, t.count, self.mu, width, weights)
+        return pulled + pushed, t.pairs.gradient(self.X, weights)
 
 
 class AllImpostors:
@@ -78,7 +103,7 @@ def _hinge(slack: float, width: float, steepness: float) -> tuple[float, float]:
 
 
 @kernel
-def _push_triplets(
+def push_triplets(
     distances: Floats,
     near: Ints,
     far: Ints,

@@ -1,32 +1,25 @@
 """Large margin nearest neighbours."""
 
-import sys
-from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from scipy.optimize import minimize
 
 from metricbench.arrays import Floats, Ints
 from metricbench.checks import COUNT, NON_NEGATIVE, SHARE, Limits, OrNone
 from metricbench.layout import Layout
 from metricbench.learners.base import MahalanobisLearner, varying_columns, with_constant_columns
-from metricbench.learners.hinge import AllImpostors, NearestImpostors
+from metricbench.learners.hinge import AllImpostors, NearestImpostors, minimise_hinges
 from metricbench.learners.space import Stage
-from metricbench.neighbors.triplets import nearest_targets, nearest_triplets
+from metricbench.neighbors.triplets import ABSENT, nearest_targets, nearest_triplets
 
-# L-BFGS stalls on the hinge's kink, where categorical data put many triplets. So the kink is
-# rounded over each of these widths in turn, the margin being 1.
-WIDTHS = (0.3, 0.03, 0.003)
-
-Loss = Callable[[Floats, float], tuple[float, Floats]]
+RIDGE = 0.1  # of the mean variance, for directions in which no target differs from its row
 
 
 class LMNN(MahalanobisLearner):
     """Pulls each row's nearest rows of its class in, and pushes other classes a margin beyond.
 
     Minimises (1 - mu) sum d(i,j) + mu sum [1 + d(i,j) - d(i,l)]+ over targets j and impostors l,
-    by L-BFGS on a square root of M.
+    by L-BFGS on a square root of M, from the Euclidean metric on columns scaled to range 1.
 
     Parameters
     ----------
@@ -38,7 +31,8 @@ class LMNN(MahalanobisLearner):
         By default every row of another class counts, which takes time in proportion to the
         square of the number of rows. A number keeps only the nearest, as MLadv does.
     max_iter : int
-        The largest number of L-BFGS steps.
+        The largest number of L-BFGS steps. With about as many columns as rows the optimum
+        overfits, and a few steps do better.
     tol : float
         Stop when a step lowers the objective by less than this share.
     verbose : bool
@@ -73,7 +67,7 @@ class LMNN(MahalanobisLearner):
         n_targets: int = 3,
         n_impostors: int | None = None,
         max_iter: int = 1000,
-        tol: float = 1e-6,
+        tol: float = 1e-7,
         verbose: bool = False,
     ) -> None:
         self.mu = mu
@@ -86,43 +80,41 @@ class LMNN(MahalanobisLearner):
     def fit(self, X: Any, y: Any) -> Self:
         X, codes = self._training_data(X, y)
         rows, varying = varying_columns(X)
-        # The optimum does not depend on the columns' units, but the solver's speed does.
         ranges = np.ptp(rows, axis=0)
-        loss: Loss
+        targets = nearest_targets(X, codes, self.n_targets)
+        # The optimum does not depend on the coordinates, but the solver is fastest in these.
+        whiten, start = _whitening(rows / ranges, targets)
+        whiten /= ranges[:, None]
+        loss: AllImpostors | NearestImpostors
         if self.n_impostors is None:
-            targets = nearest_targets(X, codes, self.n_targets)
-            loss = AllImpostors(rows / ranges, codes, targets, self.mu)
+            loss = AllImpostors(rows @ whiten, codes, targets, self.mu)
         else:
             triplets = nearest_triplets(X, codes, self.n_targets, self.n_impostors)
-            loss = NearestImpostors(rows / ranges, triplets, 1 - self.mu, self.mu)
-        L = self._minimise(loss, len(ranges)) / ranges
-        self._set_metric(with_constant_columns(L.T @ L, varying, 1.0))
-        return self
-
-    def _minimise(self, loss: Loss, size: int) -> Floats:
-        L = np.eye(size)
-        curve = [loss(L, WIDTHS[0])[0]]
+            loss = NearestImpostors(rows @ whiten, triplets, self.mu)
 
         def in_root(flat: Floats, width: float) -> tuple[float, Floats]:
-            root = flat.reshape(size, size)
+            root = flat.reshape(start.shape)
             value, gradient = loss(root.T @ root, width)
             return value, 2 * (root @ gradient).ravel()
 
-        def record(intermediate_result: Any) -> None:
-            curve.append(intermediate_result.fun)
-            if self.verbose and len(curve) % 10 == 2:
-                print(f"LMNN: step {len(curve) - 1}, objective {curve[-1]:.6g}", file=sys.stderr)
+        flat, self.loss_curve_ = minimise_hinges(
+            in_root, start.ravel(), self.max_iter, self.tol, self._report
+        )
+        self.n_iter_ = len(self.loss_curve_) - 1
+        L = flat.reshape(start.shape) @ whiten.T
+        self._set_metric(with_constant_columns(L.T @ L, varying, 1.0))
+        return self
 
-        for width in WIDTHS if size else ():
-            if len(curve) > self.max_iter:
-                break
-            options = {"maxiter": self.max_iter + 1 - len(curve), "ftol": self.tol, "gtol": 0}
-            L = minimize(
-                in_root, L.ravel(), width, "L-BFGS-B", jac=True, callback=record, options=options
-            ).x.reshape(size, size)
-        curve[-1] = loss(L.T @ L, 0.0)[0]
-        self.n_iter_, self.loss_curve_ = len(curve) - 1, np.array(curve)
-        return L
+
+def _whitening(X: Floats, targets: Ints) -> tuple[Floats, Floats]:
+    """A W that makes the steps from rows of XW to their targets round, and an L with LW' = I."""
+    scatter, count = np.zeros((X.shape[1],) * 2), 0
+    for target in targets.T:
+        steps = (X - X[target])[target != ABSENT]
+        scatter, count = scatter + steps.T @ steps, count + len(steps)
+    values, vectors = np.linalg.eigh(scatter / count)
+    spreads = np.sqrt(len(values) * values + (RIDGE * values.sum() or 1))
+    return vectors / spreads, vectors * spreads
 
 
 def search_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:

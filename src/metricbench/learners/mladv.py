@@ -1,7 +1,6 @@
 """MLadv: metric learning against an adversary that moves a few encoded columns by one step."""
 
 import math
-import sys
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -179,10 +178,6 @@ class MLadv(MahalanobisLearner):
         shares = np.array(active) / adversary.triplets.count.sum()
         self.region_curve_ = np.column_stack([shares, np.maximum(1 - shares.sum(axis=1), 0)])
         return M, constant
-
-    def _report(self, message: str) -> None:
-        if self.verbose:
-            print(f"MLadv: {message}", file=sys.stderr, flush=True)
 
 
 def search_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:

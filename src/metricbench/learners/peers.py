@@ -3,7 +3,79 @@
 import inspect
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from metricbench.arrays import Floats, Ints
+from metricbench.checks import COUNT, POSITIVE, SHARE, Limits
+from metricbench.layout import Layout
+from metricbench.learners.base import MahalanobisLearner
+from metricbench.learners.gmml import random_pairs
+from metricbench.learners.space import Stage
+
+
+class PeerLMNN(MahalanobisLearner):
+    """metric-learn's LMNN, at a learning rate where it moves. `mu` is the weight of the push.
+
+    It refuses a class with too few rows, so this lowers the number of targets to what the smallest
+    class allows, and leaves out classes of one row.
+    """
+
+    _limits: ClassVar[Limits] = {"mu": SHARE, "learning_rate": POSITIVE, "n_targets": COUNT}
+
+    def __init__(self, mu: float = 0.5, learning_rate: float = 1e-3, n_targets: int = 3) -> None:
+        self.mu = mu
+        self.learning_rate = learning_rate
+        self.n_targets = n_targets
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, codes = self._training_data(X, y)
+        sizes = np.bincount(codes)
+        kept, M = sizes[codes] > 1, np.eye(X.shape[1])
+        if np.sum(sizes > 1) > 1:
+            peer = metric_learn_package().LMNN(
+                init="identity",
+                n_neighbors=min(self.n_targets, sizes[sizes > 1].min() - 1),
+                learn_rate=self.learning_rate,
+                regularization=1 - self.mu,
+            )
+            M = peer.fit(X[kept], codes[kept]).get_mahalanobis_matrix()
+        self._set_metric(M)
+        return self
+
+
+class PeerITML(MahalanobisLearner):
+    """metric-learn's ITML on random pairs, without the pairs of equal rows that it divides by."""
+
+    _limits: ClassVar[Limits] = {"gamma": POSITIVE}
+
+    def __init__(self, gamma: float = 1.0, random_state: Any = None) -> None:
+        self.gamma = gamma
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, codes = self._training_data(X, y)
+        first, second = random_pairs(codes, 40, self.random_state)
+        distances = np.sum((X[first] - X[second]) ** 2, axis=1)
+        apart, M = distances > 0, np.eye(X.shape[1])
+        labels = np.where(codes[first] == codes[second], 1, -1)[apart]
+        if len(set(labels)) == 2:
+            pairs = np.stack([X[first], X[second]], axis=1)[apart]
+            # ITML bounds squared distances, but metric-learn's default takes plain ones.
+            bounds = np.percentile(distances[apart], [5, 95])
+            peer = metric_learn_package().ITML(gamma=self.gamma)
+            M = peer.fit(pairs, labels, bounds=bounds).get_mahalanobis_matrix()
+        self._set_metric(M)
+        return self
+
+
+def lmnn_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
+    return [Stage({"mu": [0.1, 0.3, 0.5, 0.7, 0.9]})]
+
+
+def itml_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
+    return [Stage({"gamma": [0.01, 0.1, 1.0, 10.0]})]
 
 
 @cache

@@ -78,9 +78,9 @@ class Preparation(Named):
 
 class DatasetEntry(Preparation):
     base: str | None = None
-    ordinal: list[Label] = Field(default_factory=list)
-    nominal: list[Label] = Field(default_factory=list)
-    drop_classes: list[Label] = Field(default_factory=list)
+    ordinal: list[Label] = []
+    nominal: list[Label] = []
+    drop_classes: list[Label] = []
 
     @property
     def origin(self) -> str:
@@ -133,8 +133,8 @@ class Choice(Strict):
 class MethodEntry(Named):
     base: str | None = None
     estimator: str | None = None
-    settings: Settings = Field(default_factory=dict)
-    search: dict[str, Choice] = Field(default_factory=dict)
+    settings: Settings = {}
+    search: dict[str, Choice] = {}
     trials: Count | None = None
     datasets: Annotated[list[Label], SOME] | None = None
     encodings: Annotated[list[Encoding], SOME, DISTINCT] | None = None
@@ -153,7 +153,7 @@ class MethodEntry(Named):
 
 
 class Variant(Preparation):
-    settings: Settings = Field(default_factory=dict)
+    settings: Settings = {}
     datasets: Annotated[list[Label], SOME] | None = None
     methods: Annotated[list[Label], SOME] | None = None
 

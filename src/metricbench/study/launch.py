@@ -25,8 +25,7 @@ def plan_or_exit(config: Mapping[str, Any], check_estimators: bool) -> Plan:
 def print_summary(folder: str, manifest: str) -> None:
     """Print the table and the report's path, unless the run asked only for other files."""
     planned, table, report = Path(manifest), Path(folder, "table.md"), Path(folder, "report.html")
-    if all(path.exists() for path in (planned, table, report)):
-        if planned.stat().st_mtime <= report.stat().st_mtime:
-            encoding = sys.stdout.encoding or "ascii"
-            text = f"\n{table.read_text(encoding='utf-8')}\nReport: {report.absolute()}"
-            print(text.encode(encoding, "replace").decode(encoding), flush=True)
+    if planned.exists() and report.exists() and planned.stat().st_mtime <= report.stat().st_mtime:
+        encoding = sys.stdout.encoding or "ascii"
+        text = f"\n{table.read_text(encoding='utf-8')}\nReport: {report.absolute()}"
+        print(text.encode(encoding, "replace").decode(encoding), flush=True)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-LEARNERS = "metricbench.learners"
 CURVES = {"curves": "metricbench.measures.curves:curves"}
 
 
@@ -22,21 +21,87 @@ class Method:
     note: str = ""
 
 
+def _own(
+    title: str, module: str, name: str, space: str | None = "search_space", **more: Any
+) -> Method:
+    home = f"metricbench.learners.{module}"
+    return Method(title, f"{home}:{name}", space and f"{home}:{space}", **more)
+
+
 METHODS = {
-    "euclidean": Method("Euclidean", f"{LEARNERS}.fixed:Euclidean"),
-    "lmnn": Method(
-        "LMNN", f"{LEARNERS}.lmnn:LMNN", f"{LEARNERS}.lmnn:search_space", measures=CURVES
-    ),
-    "lmnn_nearest": Method(
+    "euclidean": _own("Euclidean", "fixed", "Euclidean", None),
+    "lmnn": _own("LMNN", "lmnn", "LMNN", measures=CURVES),
+    "lmnn_nearest": _own(
         "LMNN-nearest",
-        f"{LEARNERS}.lmnn:LMNN",
-        f"{LEARNERS}.lmnn:search_space",
+        "lmnn",
+        "LMNN",
         settings={"n_impostors": 10},
         measures=CURVES,
         note="LMNN on the triplets that MLadv uses: only each row's 10 nearest impostors.",
     ),
-    "mladv": Method(
-        "MLadv", f"{LEARNERS}.mladv:MLadv", f"{LEARNERS}.mladv:search_space", measures=CURVES
+    "mladv": _own(
+        "MLadv",
+        "mladv",
+        "MLadv",
+        measures=CURVES
+        | {
+            "snapshots": "metricbench.measures.snapshots:snapshots",
+            "bound": "metricbench.measures.mladv_bound:bound_and_risks",
+        },
+    ),
+    "ord_lmnn": _own(
+        "Ord-LMNN",
+        "ord_lmnn",
+        "OrdLMNN",
+        encoding="int",
+        measures=CURVES,
+        note="A reconstruction from an author's draft code. It assumes MLadv's triplets, a margin "
+        "of 1 and fixed one-hot nominal columns, and fits the metric and thresholds together.",
+    ),
+    "drift": _own(
+        "DRIFT",
+        "drift",
+        "DRIFT",
+        measures=CURVES,
+        note="A reconstruction that no formula or code of its authors confirms. It assumes a "
+        "Gaussian disturbance per triplet, MLadv's triplets, and a grid of our own.",
+    ),
+    "aml": _own(
+        "AML",
+        "aml",
+        "AML",
+        measures=CURVES,
+        note="A reimplementation of its authors' program, with the exact gradient. The number of "
+        "pairs and the grid are assumed.",
+    ),
+    "majority": _own("Majority class", "yardsticks", "DummyClassifier", None, encoding="int"),
+    "hamming": _own("Hamming", "fixed", "Hamming", None, encoding="int"),
+    "manhattan": _own("Manhattan", "fixed", "Manhattan", None, encoding="int"),
+    "gower": _own("Gower", "fixed", "Gower", None, encoding="int"),
+    "mvdm": _own("MVDM", "mvdm", "MVDM", encoding="int"),
+    "gmml": _own("GMML", "gmml", "GMML"),
+    "nca": _own(
+        "NCA",
+        "yardsticks",
+        "NeighborhoodComponentsAnalysis",
+        "nca_space",
+        settings={"init": "identity"},
+    ),
+    "metric_learn_lmnn": _own("metric-learn LMNN", "peers", "PeerLMNN", "lmnn_space"),
+    "itml": _own("ITML", "peers", "PeerITML", "itml_space"),
+    "logistic_regression": _own(
+        "Logistic regression",
+        "yardsticks",
+        "LogisticRegression",
+        "logistic_space",
+        settings={"max_iter": 1000},
+    ),
+    "random_forest": _own(
+        "Random forest",
+        "yardsticks",
+        "RandomForestClassifier",
+        "forest_space",
+        settings={"n_estimators": 200},
     ),
 }
 

@@ -48,7 +48,9 @@ SCHEMA = pa.schema(SCORES | {name: pa.list_(pa.struct(kinds)) for name, kinds in
 
 def write_result(path: Path, job: Job, result: dict[str, Any], versions: dict[str, str]) -> None:
     row = {name: [] for name in LISTS} | job.labels | result
-    storage.write(path, "job", pa.Table.from_pylist([row], SCHEMA), job=vars(job), versions=versions)
+    storage.write(
+        path, "job", pa.Table.from_pylist([row], SCHEMA), job=vars(job), versions=versions
+    )
 
 
 def read_result(path: Path, job: Job, columns: list[str]) -> tuple[pa.Table, dict[str, str]]:

@@ -35,7 +35,9 @@ def rehearse(entry: str, arguments: list[str]) -> None:
 @cache
 def _toy_table() -> Table:
     answers = np.random.RandomState(0).choice(list("abc"), (40, 3))
-    frame = pd.DataFrame(answers, columns=list("xyz")).astype(pd.CategoricalDtype(list("abc"), True))
+    frame = pd.DataFrame(answers, columns=list("xyz")).astype(
+        pd.CategoricalDtype(list("abc"), True)
+    )
     with tempfile.TemporaryDirectory() as folder:
         save_table(Table(frame[["x", "y"]], frame["z"]), Path(folder, "toy.parquet"))
         return load_table(Path(folder, "toy.parquet"))

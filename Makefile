@@ -1,0 +1,37 @@
+PYTHON ?= python3
+CORES ?= all
+BIN := .venv/bin
+
+.PHONY: run test lint bench studies reproduction
+
+run: .venv/installed
+	$(BIN)/snakemake --cores $(CORES)
+
+test: .venv/installed
+	$(BIN)/pytest
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/snakemake --lint
+
+bench: .venv/installed
+	$(BIN)/python benchmarks/run.py
+
+# Runs every published study, and replaces its committed results.
+studies: .venv/installed
+	set -e; for study in $(basename $(notdir $(wildcard workflow/studies/*.yaml))); do \
+		$(BIN)/snakemake --cores $(CORES) --configfile workflow/studies/$$study.yaml; \
+		mkdir -p results/reference/$$study; \
+		cp results/$$study/scores.parquet results/$$study/measures.parquet results/reference/$$study; \
+	done
+
+reproduction: .venv/installed
+	$(BIN)/python workflow/scripts/reproduction.py results/reference docs
+
+.venv/installed: pyproject.toml envs/requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --requirement envs/requirements.txt --editable '.[dev]'
+	touch $@

@@ -1,0 +1,38 @@
+"""LMNN against metric-learn's, on the same targets and the same objective."""
+
+import plain
+from cases import split, timed
+
+from metricbench import LMNN
+from metricbench.learners.peers import metric_learn_package
+from metricbench.neighbors.triplets import nearest_targets
+
+CASES = [("car", "int", None), ("car", "bin", None), ("magic", "int", 2000)]
+
+
+class Peer(metric_learn_package().LMNN):
+    def _select_targets(self, X, label_inds):
+        # Its own choice among equally near targets would make it another objective.
+        return nearest_targets(X, label_inds, self.n_neighbors)
+
+
+def compare(X, y):
+    ours, peer = LMNN(), Peer(init="identity", n_neighbors=3, learn_rate=1e-3)
+    ours.fit(X, y)
+    our_time, _ = timed(lambda: ours.fit(X, y), repeats=5)
+    peer_time, _ = timed(lambda: peer.fit(X, y), repeats=3)
+    metrics = (peer.get_mahalanobis_matrix(), ours.metric_)
+    return peer_time, our_time, *(plain.lmnn_objective(X, y, M, mu=0.5) for M in metrics)
+
+
+def main():
+    print("| Case | metric-learn | Ours | Ratio | Its objective | Ours minus its |")
+    print("|---|---|---|---|---|---|")
+    for name, encoding, n_train in CASES:
+        X, y = split(name, encoding, n_train=n_train)[0]
+        peer_time, our_time, theirs, ours = compare(X, y)
+        print(
+            f"| {name}-{encoding}, {len(X):,} rows | {1e3 * peer_time:.0f} ms | "
+            f"{1e3 * our_time:.1f} ms | {peer_time / our_time:.0f} | {theirs:.3f} | "
+            f"{ours - theirs:+.3f} |"
+        )

@@ -1,0 +1,52 @@
+"""A finished study, as its scores and measures files describe it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from metricbench import storage
+from metricbench.study.spec import ANY_ENCODING
+
+CELL = ["dataset", "variant", "method", "encoding"]
+
+
+@dataclass(frozen=True)
+class Study:
+    scores: pd.DataFrame
+    measures: pd.DataFrame
+    about: dict[str, Any]
+    """The config, the titles and notes of data sets and methods, and what the variants sweep."""
+    versions: dict[str, list[str]]
+
+    @property
+    def config(self) -> dict[str, Any]:
+        return self.about["config"]
+
+    def dataset_title(self, name: str) -> str:
+        return next(entry["title"] for entry in self.about["datasets"] if entry["name"] == name)
+
+    def method_title(self, name: str, encoding: str = ANY_ENCODING) -> str:
+        title = next(entry["title"] for entry in self.about["methods"] if entry["name"] == name)
+        return title if encoding == ANY_ENCODING else f"{title} ({encoding})"
+
+    def columns(self, cells: pd.DataFrame) -> list[tuple[str, str]]:
+        """The methods and encodings among `cells`, in the config's order."""
+        order = [entry["name"] for entry in self.about["methods"]]
+        found = dict.fromkeys(zip(cells["method"], cells["encoding"], strict=True))
+        return sorted(found, key=lambda column: order.index(column[0]))
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """Per cell: accuracy's mean and sample sd over the seeds that worked, and their counts."""
+        accuracy = self.scores.groupby(CELL, sort=False)["accuracy"]
+        summary = accuracy.agg(mean="mean", sd="std", n_ok="count", n_failed="size").reset_index()
+        return summary.assign(n_failed=summary["n_failed"] - summary["n_ok"])
+
+
+def load_study(folder: Path) -> Study:
+    scores, about = storage.read(folder / "scores.parquet", "scores")
+    measures = storage.read(folder / "measures.parquet", "measures")[0]
+    return Study(scores.to_pandas(), measures.to_pandas(), about["study"], about["versions"])

@@ -1,0 +1,87 @@
+"""One look for every figure, and one colour per method in every study."""
+
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import pandas as pd
+from matplotlib.figure import Figure
+
+# Okabe and Ito's palette, then Paul Tol's muted one: both are safe for colour-blind readers.
+COLOURS = {
+    "euclidean": "#666666",
+    "lmnn": "#0072B2",
+    "lmnn_nearest": "#56B4E9",
+    "mladv": "#D55E00",
+    "ord_lmnn": "#009E73",
+    "drift": "#E69F00",
+    "aml": "#CC79A7",
+    "majority": "#000000",
+}
+OTHER_COLOURS = ("#332288", "#117733", "#882255", "#999933", "#44AA99", "#AA4499", "#CC6677")
+MARKERS = "osD^vP*X"
+REGION_COLOURS = {"support": "#117733", "vulnerable": "#DDAA33", "robust": "#332288"}
+LINES = {"int": "--", "bin": "-", "any": "-"}
+
+matplotlib.rcParams.update(
+    {
+        "font.size": 9,
+        "axes.titlesize": 10,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.grid": True,
+        "axes.axisbelow": True,
+        "grid.color": "#E6E6E6",
+        "legend.frameon": False,
+        "lines.markersize": 4,
+        "pdf.fonttype": 42,  # journals refuse Type 3 fonts
+    }
+)
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    caption: str
+    figure: Figure
+
+    def save(self, folder: Path) -> None:
+        (folder / self.name).parent.mkdir(parents=True, exist_ok=True)
+        self.figure.savefig(folder / f"{self.name}.png", dpi=160)
+        # Without a date, the same results give the same file.
+        self.figure.savefig(folder / f"{self.name}.pdf", metadata={"CreationDate": None})
+
+
+def colour_of(method: str) -> str:
+    return COLOURS.get(method) or OTHER_COLOURS[zlib.crc32(method.encode()) % len(OTHER_COLOURS)]
+
+
+def panels(count: int, across: int, size: tuple[float, float], **shared: Any) -> tuple[Figure, Any]:
+    """`count` axes of `size` inches each, in rows of at most `across`."""
+    across = min(count, across)
+    down = -(-count // across)
+    figure = Figure((max(size[0] * across, 4.8), size[1] * down + 0.4), layout="constrained")
+    axes = figure.subplots(down, across, squeeze=False, **shared).ravel()
+    for unused in axes[count:]:
+        unused.remove()
+    return figure, axes[:count]
+
+
+def line_with_band(axes: Any, values: pd.Series, colour: str, **line: Any) -> None:
+    """The mean of `values` at each value of their index, with a band of one standard error."""
+    grouped = values.groupby(level=0)
+    mean, error = grouped.mean(), grouped.sem()
+    axes.plot(mean.index, mean, color=colour, **line)
+    axes.fill_between(mean.index, mean - error, mean + error, color=colour, alpha=0.18, linewidth=0)
+
+
+def shared_legend(figure: Figure) -> None:
+    handles = {}
+    for axes in figure.axes:
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
+            handles.setdefault(label, handle)
+    if handles:
+        across = min(len(handles), int(figure.get_figwidth() / 1.4))
+        figure.legend(handles.values(), handles, loc="outside lower center", ncols=across)

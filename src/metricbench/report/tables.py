@@ -1,0 +1,128 @@
+"""Accuracy as mean ± sd, one row per method: for the page, and as Markdown and LaTeX."""
+
+import math
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from metricbench.report.study import Study
+
+LATEX_ESCAPES = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "±": r"$\pm$",
+    "–": "--",
+} | {symbol: "\\" + symbol for symbol in "&%$#_{}"}
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    best: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    header: list[str]
+    rows: list[list[Cell]]
+
+
+def accuracy_tables(study: Study) -> list[Table]:
+    """One table with a column per data set, or, with variants, one for each data set."""
+    summary, seeds = study.summary, len(study.config["seeds"])
+    caption = f"Test accuracy in %, mean ± sd over {seeds} splits."
+    caption = "Test accuracy in %, on one split." if seeds == 1 else caption
+    if not study.config["variants"]:
+        titled = summary.assign(title=summary["dataset"].map(study.dataset_title))
+        return [_table(study, titled, "dataset", caption)]
+    sweep = study.about["sweep"]
+    by = f"by {sweep['setting']}" if sweep else "by variant"
+    return [
+        _table(
+            study,
+            cells.assign(title=cells["variant"]),
+            "variant",
+            f"{study.dataset_title(dataset)}, {by}. {caption}",
+        )
+        for dataset, cells in summary.groupby("dataset", sort=False)
+    ]
+
+
+def _table(study: Study, cells: pd.DataFrame, across: str, caption: str) -> Table:
+    titles = dict(zip(cells[across], cells["title"], strict=True))
+    # A mean that leaves out failed splits is not comparable, so it cannot be the best.
+    best = cells[cells["n_failed"] == 0].groupby(across)["mean"].max()
+    found = {(c.method, c.encoding, getattr(c, across)): c for c in cells.itertuples()}
+    rows = [
+        [
+            Cell(study.method_title(*column)),
+            *(_cell(found.get((*column, key)), best.get(key, math.inf)) for key in titles),
+        ]
+        for column in study.columns(cells)
+    ]
+    return Table(f"{caption} The highest mean is in bold.", ["Method", *titles.values()], rows)
+
+
+def _cell(cell: Any, best: float) -> Cell:
+    if cell is None:
+        return Cell("–")
+    if cell.n_ok == 0:
+        return Cell(f"all {cell.n_failed} failed" if cell.n_failed > 1 else "failed")
+    text = f"{100 * cell.mean:.1f}" + (f" ± {100 * cell.sd:.1f}" if cell.n_ok > 1 else "")
+    if cell.n_failed:
+        return Cell(f"{text} ({cell.n_failed} of {cell.n_failed + cell.n_ok} failed)")
+    return Cell(text, math.isclose(cell.mean, best))
+
+
+def markdown(table: Table) -> str:
+    """Padded, so that it also reads well in a terminal."""
+    lines = [[_markdown_text(name) for name in table.header]]
+    for row in table.rows:
+        lines.append(
+            [f"**{_markdown_text(c.text)}**" if c.best else _markdown_text(c.text) for c in row]
+        )
+    widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    body = "".join(
+        f"| {' | '.join(text.ljust(width) for text, width in zip(line, widths, strict=True))} |\n"
+        for line in lines
+    )
+    return f"{_markdown_text(table.caption)}\n\n{body}" if table.caption else body
+
+
+def _markdown_text(text: str) -> str:
+    # An underscore inside a word is plain text in Markdown.
+    return re.sub(r"([\\`*\[\]<>|&~]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", text)
+
+
+def latex(table: Table) -> str:
+    """A table environment, which needs the booktabs package."""
+    header = " & ".join(map(_latex_text, table.header))
+    rows = [
+        " & ".join(
+            rf"\textbf{{{_latex_text(c.text)}}}" if c.best else _latex_text(c.text) for c in row
+        )
+        for row in table.rows
+    ]
+    lines = [
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{{_latex_text(table.caption)}}}",
+        rf"\begin{{tabular}}{{l{'r' * (len(table.header) - 1)}}}",
+        r"\toprule",
+        rf"{header} \\",
+        r"\midrule",
+        *(rf"{row} \\" for row in rows),
+        r"\bottomrule",
+        r"\end{tabular}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _latex_text(text: str) -> str:
+    return text.translate(str.maketrans(LATEX_ESCAPES))

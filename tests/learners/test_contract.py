@@ -1,0 +1,153 @@
+"""What every registered method must do. A new method joins by being registered."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from made_up import answers, survey
+from sklearn.model_selection import ParameterSampler
+
+from metricbench import LevelEncoder
+from metricbench.checks import check_settings
+from metricbench.errors import InputError
+from metricbench.imports import load
+from metricbench.study.model import fit_model, make_estimator
+from metricbench.study.registry import METHODS
+
+pytestmark = pytest.mark.parametrize("name", METHODS)
+# What the contract asks does not depend on how long a method trains.
+QUICK = {"random_forest": {"n_estimators": 20}}
+
+
+def fit(name, X, y, layout=None):
+    method = METHODS[name]
+    estimator = make_estimator(method.estimator, method.settings | QUICK.get(name, {}), layout, 0)
+    return fit_model(estimator, X, np.asarray(y))
+
+
+def predict(model, X):
+    return model.predict(X, [3], "share")[0]
+
+
+def assert_sound(model, X, y):
+    assert set(predict(model, X)) <= set(y)
+    if hasattr(model.estimator, "metric_"):
+        M, L = model.estimator.metric_, model.estimator.components_
+        assert np.isfinite(M).all()
+        np.testing.assert_allclose(L.T @ L, M, atol=1e-8 * max(np.abs(M).max(), 1e-30))
+
+
+@pytest.mark.parametrize("size", [1, 2, 3])
+def test_a_tiny_class_fits(name, size):
+    X, y = answers(n=30, classes=2)
+    y[:size] = 2
+    assert_sound(fit(name, X, y), X, y)
+
+
+def test_a_lone_row_beside_one_other_class_fits(name):
+    X, _ = answers(n=12)
+    y = np.arange(12) == 0
+    assert_sound(fit(name, X, y), X, y)
+
+
+@pytest.mark.parametrize(
+    ("y", "cause"),
+    [
+        ([1] * 8, "only one class"),
+        ([0], "too few rows"),
+        ([0, 1], "too few rows"),
+        ([0, 1, 0], "too few rows"),
+        (range(8), "every label is distinct"),
+    ],
+)
+def test_nothing_to_learn_names_the_cause(name, y, cause):
+    with pytest.raises(InputError, match=cause):
+        fit(name, answers(n=len(y))[0], y)
+
+
+AWKWARD = {
+    "repeated rows": lambda X, y: (np.tile(X[:8], (4, 1)), np.tile(y[:8], 4)),
+    "repeated rows, other labels": lambda X, y: (np.tile(X[:5], (6, 1)), y),
+    "all rows identical": lambda X, y: (np.ones_like(X), y),
+    "constant column": lambda X, y: (np.column_stack([X, np.full(len(X), 7)]), y),
+    "copied column": lambda X, y: (np.column_stack([X, X[:, 0]]), y),
+    "full one-hot": lambda X, y: (np.hstack([np.eye(4)[c.astype(int) - 1] for c in X.T]), y),
+    "one column": lambda X, y: (X[:, :1], y),
+    "more columns than rows": lambda X, y: (answers(n=8, width=20)[0], y[:8]),
+}
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+def test_degenerate_data_fit(name, case):
+    X, y = AWKWARD[case](*answers(n=30))
+    assert_sound(fit(name, X, y), X, y)
+
+
+def test_far_apart_clusters_stay_apart(name):
+    y = np.arange(24) % 2
+    X = answers(n=24)[0] + 1000 * y[:, None]
+    model = fit(name, X, y)
+    assert_sound(model, X, y)
+    assert np.mean(predict(model, X) == y) == (0.5 if name == "majority" else 1)
+
+
+@pytest.mark.parametrize("dtype", [bool, np.int8, np.uint8])
+def test_small_dtypes_give_the_result_of_floats(name, dtype):
+    X, y = answers(n=30)
+    X = (X > 2).astype(float) if dtype is bool else X * 30  # differences overflow 8 bits squared
+    expected = predict(fit(name, X, y), X)
+    small = X.astype(dtype)
+    np.testing.assert_array_equal(predict(fit(name, small, y), small), expected)
+
+
+@pytest.mark.parametrize("labels", [["no", "yes"], [-1, 1]])
+def test_any_labels_give_the_result_of_indices(name, labels):
+    X, y = answers(n=30, classes=2)
+    expected = np.array(labels)[predict(fit(name, X, y), X)]
+    np.testing.assert_array_equal(predict(fit(name, X, np.array(labels)[y]), X), expected)
+
+
+def test_reordered_columns_are_refused_or_matched(name):
+    X, y = answers(n=30)
+    frame = pd.DataFrame(X, columns=list("abcd"))
+    model = fit(name, frame, y)
+    if name == "majority":
+        assert list(predict(model, frame[list("dcba")])) == list(predict(model, frame))
+    else:
+        with pytest.raises(ValueError, match="same order"):
+            predict(model, frame[list("dcba")])
+
+
+def test_learns_from_a_survey_with_missing_answers(name):
+    frame, y = survey(n=160)
+    for row, column in enumerate(frame):
+        frame.loc[[row, 100 + row], column] = np.nan
+    for encoding in [METHODS[name].encoding] if METHODS[name].encoding else ["int", "bin"]:
+        encoder = LevelEncoder(encoding).fit(frame[:80])
+        X = encoder.transform(frame)
+        accuracy = np.mean(predict(fit(name, X[:80], y[:80], encoder.layout_), X[80:]) == y[80:])
+        guessing = np.mean(y[80:] == np.bincount(y[:80]).argmax())
+        assert accuracy == guessing if name == "majority" else accuracy > guessing + 0.15
+
+
+def test_repeats_exactly_survives_pickling_and_leaves_its_input(name):
+    X, y = answers(n=30)
+    X.flags.writeable = y.flags.writeable = False
+    queries = answers(seed=1)[0]
+    stored = pickle.loads(pickle.dumps(fit(name, X, y)))
+    np.testing.assert_array_equal(predict(stored, queries), predict(fit(name, X, y), queries))
+
+
+def test_its_space_draws_valid_settings(name):
+    method, (frame, y) = METHODS[name], survey()
+    encoder = LevelEncoder().fit(frame)
+    stages = (
+        load(method.space)(encoder.transform(frame), y, encoder.layout_) if method.space else []
+    )
+    assert bool(stages) == bool(method.space)
+    for stage in stages:
+        for drawn in ParameterSampler(stage.choices, 3, random_state=0):
+            estimator = make_estimator(method.estimator, drawn | stage.held, encoder.layout_, 0)
+            check_settings(estimator)
+            assert drawn.items() <= estimator.get_params().items()

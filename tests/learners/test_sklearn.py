@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+from made_up import survey
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import metricbench
+from metricbench import LevelEncoder, NeighborsClassifier
+from metricbench.errors import InputError
+
+PUBLIC = [getattr(metricbench, name)() for name in metricbench.__all__]
+LEARNERS = [estimator for estimator in PUBLIC if hasattr(estimator, "max_iter")]
+
+
+@parametrize_with_checks([*PUBLIC, LevelEncoder("bin"), NeighborsClassifier(ties="first")])
+def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("learner", LEARNERS, ids=repr)
+def test_grid_search_over_a_pipeline(learner):
+    frame, y = survey()
+    pipeline = make_pipeline(LevelEncoder(), learner, NeighborsClassifier())
+    grid = {"levelencoder__encoding": ["int", "bin"], f"{pipeline.steps[1][0]}__max_iter": [50, 99]}
+    search = GridSearchCV(pipeline, grid, cv=2, error_score="raise").fit(frame, y)
+    assert search.score(*survey(seed=1)) > 0.8
+
+
+@pytest.mark.parametrize("learner", LEARNERS, ids=repr)
+@pytest.mark.parametrize("wrong", [-1, np.nan, "many", True])
+def test_a_setting_out_of_range_is_named(learner, wrong):
+    for setting in learner._limits:
+        with pytest.raises(InputError, match=setting):
+            type(learner)(**{setting: wrong}).fit(np.eye(4), [0, 0, 1, 1])

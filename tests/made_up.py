@@ -1,0 +1,56 @@
+"""Made-up data, and small tools that several test files share."""
+
+import numpy as np
+import pandas as pd
+from hypothesis import strategies as st
+
+seeds = st.integers(0, 2**32 - 1)
+
+
+def answers(seed=0, n=60, width=4, levels=4, classes=3):
+    """Ranks from 1, full of ties and repeated rows, whose first two columns tell the class."""
+    rng = np.random.default_rng(seed)
+    X = rng.integers(1, levels + 1, (n, width)).astype(float)
+    score = X[:, :2].sum(axis=1) + rng.normal(0, 0.4, n)
+    return X, np.argsort(np.argsort(score)) * classes // n
+
+
+def numbers(seed=0, n=40, width=4, classes=3):
+    """Rows with no two distances equal."""
+    rng = np.random.default_rng(seed)
+    y = np.arange(n) % classes
+    return rng.normal(size=(n, width)) + 1.5 * np.eye(classes, width)[y], y
+
+
+def survey(seed=0, n=90):
+    """An ordinal, a nominal and a numeric column that matter, and an ordinal one that does not."""
+    rng = np.random.default_rng(seed)
+    pain, ward, age = rng.integers(0, 3, n), rng.integers(0, 3, n), rng.uniform(20, 80, n)
+    frame = pd.DataFrame(
+        {
+            "pain": pd.Categorical.from_codes(pain, ["low", "medium", "high"], True),
+            "ward": pd.Categorical.from_codes(ward, ["north", "None", "south"]),
+            "age": age,
+            "stay": pd.Categorical.from_codes(rng.integers(0, 3, n), ["0-4", "5-9", "10-14"], True),
+        }
+    )
+    return frame, (pain + (ward == 1) + (age - 50) / 60 > 1.4).astype(int)
+
+
+def random_metric(seed, size):
+    root = np.random.default_rng(seed).normal(size=(size, size))
+    return root @ root.T / size + 0.1 * np.eye(size)
+
+
+def central_differences(function, point, step=1e-6):
+    """The gradient of `function` at the array `point`."""
+    gradient = np.zeros(point.shape)
+    for index in np.ndindex(point.shape):
+        move = np.zeros(point.shape)
+        move[index] = step
+        gradient[index] = (function(point + move) - function(point - move)) / (2 * step)
+    return gradient
+
+
+def symmetric(matrix):
+    return (matrix + matrix.T) / 2
