@@ -7,7 +7,7 @@ from made_up import answers, central_differences, numbers, random_metric, seeds,
 from scipy.optimize import linprog, rosen, rosen_der
 
 from metricbench import LMNN
-from metricbench.learners.hinge import AllImpostors, NearestImpostors
+from metricbench.learners.hinge import AllImpostors, ListedImpostors
 from metricbench.learners.lbfgs import Descent
 from metricbench.learners.peers import PeerLMNN
 from metricbench.neighbors.triplets import nearest_targets, nearest_triplets
@@ -16,7 +16,7 @@ from metricbench.neighbors.triplets import nearest_targets, nearest_triplets
 def make_loss(X, y, mu, n_impostors):
     if n_impostors is None:
         return AllImpostors(X, y, nearest_targets(X, y, 3), mu)
-    return NearestImpostors(X, nearest_triplets(X, y, 3, n_impostors), mu)
+    return ListedImpostors.of(X, nearest_triplets(X, y, 3, n_impostors), mu)
 
 
 @given(seeds, st.sampled_from([answers, numbers]), st.sampled_from([None, 2, 10]), st.floats(0, 1))
@@ -84,3 +84,32 @@ def test_descent_solves_rosenbrock():
     for _ in range(150):
         assert descent.step() >= 0
     np.testing.assert_allclose(descent.point, 1, atol=1e-6)
+
+
+@given(seeds, st.sampled_from([answers, numbers]))
+def test_a_shortlist_gives_the_full_loss_near_its_metric(seed, data):
+    X, y = data(seed, n=300)
+    X, y[:3] = X + 2 * y[:, None], [3, 4, 4]
+    M, everyone = random_metric(seed, 4), make_loss(X, y, 0.4, None)
+    listed = everyone.shortlist(M)
+    for found, expected in zip(listed(0.9 * M, 0.03), everyone(0.9 * M, 0.03), strict=True):
+        np.testing.assert_allclose(found, expected, rtol=1e-9, atol=1e-7)
+
+
+def test_there_is_no_shortlist_when_every_impostor_counts():
+    assert make_loss(*numbers(), 0.5, None).shortlist(1e-3 * np.eye(4)) is None
+
+
+def test_a_shortlist_that_misses_impostors_is_not_trusted(monkeypatch):
+    X, y = numbers(n=300)
+    expected = LMNN().fit(X, y).loss_curve_[-1]
+    monkeypatch.setattr("metricbench.learners.hinge.SLACK", 0.5)
+    assert LMNN().fit(X, y).loss_curve_[-1] == pytest.approx(expected, rel=1e-4)
+
+
+def test_columns_in_very_different_units_reach_the_same_optimum():
+    X, y = numbers(n=60)
+    X[:, 3] = np.arange(60) ** 1.5  # so wide that it alone picks the targets, in both units
+    found = [LMNN().fit(X * [unit, unit, unit, 1], y).loss_curve_[-1] for unit in (1e-3, 1e-9)]
+    assert found[0] == pytest.approx(found[1], rel=1e-4)
+    assert found[0] < 0.9 * LMNN().fit(X[:, 3:], y).loss_curve_[-1]

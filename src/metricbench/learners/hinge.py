@@ -4,59 +4,47 @@ The rounded hinge of a slack s is 0 below 0, s^2 / (2 width) up to `width`, and 
 beyond. A width of 0 gives the hinge itself.
 """
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from metricbench.arrays import Floats, Ints
 from metricbench.compiled import kernel
-from metricbench.learners.lbfgs import Descent
 from metricbench.neighbors.distances import blocks
 from metricbench.neighbors.pairs import Pairs
 from metricbench.neighbors.triplets import ABSENT, Triplets
 
-# L-BFGS stalls on the hinge's kink, where categorical data put many triplets. So the kink is
-# rounded over each of these widths in turn, the margin being 1.
-WIDTHS = (0.3, 0.03, 0.003, 0.0003)
+SLACK = 1.2  # a shortlist takes impostors up to this many times as far as they count
+MOST_PAIRS_PER_ROW = 200  # a longer shortlist would grow with the square of the rows
+MOST_SHARE = 0.1  # of n^2; listed pairs cost more than those of a block
 
 
-def minimise_hinges(
-    loss: Callable[..., tuple[float, Floats]],
-    start: Floats,
-    max_iter: int,
-    tol: float,
-    report: Callable[[str], None],
-) -> tuple[Floats, Floats]:
-    """The point that minimises loss(point, width 0), and the objective before and after each step.
+@dataclass(frozen=True)
+class ListedImpostors:
+    """(1 - mu) * the distances to targets + mu * the hinges of a list of triplets.
 
-    Wider hinges are only a way there, so they are minimised less exactly.
+    The fields between X and mu are as in `Triplets`.
     """
-    descent, curve = Descent(start), []
-    for width in WIDTHS:
-        descent.aim(partial(loss, width=width))
-        while len(curve) < max_iter:
-            if len(curve) % 10 == 0:
-                report(f"step {len(curve)}, objective {descent.value:.6g}")
-            curve.append(descent.value)
-            if descent.step() <= tol * width / WIDTHS[-1] * max(descent.value, 1):
-                break
-    return descent.point, np.array([*curve, loss(descent.point, 0.0)[0]])
 
+    X: Floats
+    pairs: Pairs
+    near: Ints
+    far: Ints
+    count: Floats
+    target_count: Floats
+    mu: float
 
-class NearestImpostors:
-    """(1 - mu) * the distances to targets + mu * the hinges of a fixed set of triplets."""
-
-    def __init__(self, X: Floats, triplets: Triplets, mu: float) -> None:
-        self.X, self.triplets, self.mu = X, triplets, float(mu)
+    @classmethod
+    def of(cls, X: Floats, t: Triplets, mu: float) -> "ListedImpostors":
+        return cls(X, t.pairs, t.near, t.far, t.count, t.target_count, float(mu))
 
     def __call__(self, M: Floats, width: float) -> tuple[float, Floats]:
-        t = self.triplets
-        distances = t.pairs.distances(self.X, self.X @ M)
-        weights = (1 - self.mu) * t.target_count
+        distances = self.pairs.distances(self.X, self.X @ M)
+        weights = (1 - self.mu) * self.target_count
         pulled = float(weights @ distances)
-        pushed = push_triplets(distances, t.near, t.far, t.count, self.mu, width, weights)
-        return pulled + pushed, t.pairs.gradient(self.X, weights)
+        pushed = push_triplets(distances, self.near, self.far, self.count, self.mu, width, weights)
+        return pulled + pushed, self.pairs.gradient(self.X, weights)
 
 
 class AllImpostors:
@@ -71,26 +59,51 @@ class AllImpostors:
         self.pairs = Pairs(np.column_stack(rows).astype(np.uint32))
 
     def __call__(self, M: Floats, width: float) -> tuple[float, Floats]:
-        X = self.X
-        Z = X @ M
-        norms = np.einsum("ij,ij->i", X, Z)
-        to_targets = self.pairs.distances(X, Z)
-        radii = np.full(self.present.shape, -np.inf)  # how near an impostor has to be, to count
-        radii[self.present] = 1 + to_targets
-        radii = np.ascontiguousarray(radii.T)
+        X, Z = self.X, self.X @ M
+        norms, to_targets = np.einsum("ij,ij->i", X, Z), self.pairs.distances(X, Z)
+        radii = np.ascontiguousarray(self._radii(to_targets).T)
         target_slopes, slope_sums = np.zeros(radii.shape), np.zeros(len(X))
         pushed, cross = 0.0, np.zeros(M.shape)
-        for start, stop in zip(self.bounds[:-2], self.bounds[1:-1], strict=True):
-            for part in blocks(stop - start, len(X) - stop):
-                first, last = start + part.start, start + part.stop
-                block = Z[first:last] @ X[stop:].T
-                pushed += _push_block(
-                    block, first, stop, norms, radii, width, target_slopes, slope_sums
-                )
-                cross += X[first:last].T @ (block @ X[stop:])
+        for block, first, stop in self._blocks(Z):
+            pushed += _push_block(
+                block, first, stop, norms, radii, width, target_slopes, slope_sums
+            )
+            cross += X[first : first + len(block)].T @ (block @ X[stop:])
         pull = self.pairs.gradient(X, 1 - self.mu + self.mu * target_slopes.T[self.present])
         push = (X.T * slope_sums) @ X - cross - cross.T
         return (1 - self.mu) * to_targets.sum() + self.mu * pushed, pull - self.mu * push
+
+    def shortlist(self, M: Floats) -> ListedImpostors | None:
+        """A quicker loss that equals this one at M and near it, if few impostors are in reach."""
+        X, Z = self.X, self.X @ M
+        norms = np.einsum("ij,ij->i", X, Z)
+        radii = SLACK * self._radii(self.pairs.distances(X, Z))
+        widest, count = radii.max(axis=1), 0
+        rows = np.empty((int(len(X) * min(MOST_PAIRS_PER_ROW, MOST_SHARE * len(X))), 2), np.uint32)
+        for block, first, stop in self._blocks(Z):
+            count = _list_in_reach(block, first, stop, norms, widest, rows, count)
+            if count == len(rows):
+                return None
+        rows, n_targets = rows[:count], len(self.pairs)
+        target_pair = np.cumsum(self.present).reshape(self.present.shape) - 1
+        near, far = _triplets_in_reach(rows, Pairs(rows).distances(X, Z), radii, target_pair)
+        pairs = Pairs(np.vstack([self.pairs.rows, rows]))
+        is_target = (np.arange(len(pairs)) < n_targets).astype(float)
+        return ListedImpostors(
+            X, pairs, near, far + n_targets, np.ones(len(near)), is_target, self.mu
+        )
+
+    def _radii(self, to_targets: Floats) -> Floats:
+        """For each row and target, how near an impostor has to be to count."""
+        radii = np.full(self.present.shape, -np.inf)
+        radii[self.present] = 1 + to_targets
+        return radii
+
+    def _blocks(self, Z: Floats) -> Iterator[tuple[Floats, int, int]]:
+        """x_a' M x_b for some rows a of a class and all b of later ones, and the first a and b."""
+        for start, stop in zip(self.bounds[:-2], self.bounds[1:-1], strict=True):
+            for part in blocks(stop - start, len(Z) - stop):
+                yield Z[start:stop][part] @ self.X[stop:].T, start + part.start, stop
 
 
 @kernel
@@ -163,3 +176,41 @@ def _push_block(
             column_sums[b] += slopes[b]
         slope_sums[a] += row_sum
     return total
+
+
+@kernel
+def _list_in_reach(
+    block: Floats,
+    first_row: int,
+    first_column: int,
+    norms: Floats,
+    radii: Floats,
+    rows: Ints,
+    count: int,
+) -> int:
+    """Append the block's pairs within either one's radius to `rows`, until that is full."""
+    for a in range(first_row, first_row + len(block)):
+        products, norm, radius = block[a - first_row], norms[a], radii[a]
+        column_norms, column_radii = norms[first_column:], radii[first_column:]
+        for b in range(len(products)):
+            if norm + column_norms[b] - 2 * products[b] < max(radius, column_radii[b]):
+                if count == len(rows):
+                    return count
+                rows[count, 0], rows[count, 1] = a, first_column + b
+                count += 1
+    return count
+
+
+@kernel
+def _triplets_in_reach(
+    rows: Ints, distances: Floats, radii: Floats, target_pair: Ints
+) -> tuple[Ints, Ints]:
+    """The target's pair and the impostor's pair of each triplet within its radius."""
+    near = np.empty(2 * len(rows) * radii.shape[1], np.uint32)
+    far, count = np.empty_like(near), 0
+    for pair in range(len(rows)):
+        for anchor in (rows[pair, 0], rows[pair, 1]):
+            for k in range(radii.shape[1]):
+                near[count], far[count] = target_pair[anchor, k], pair
+                count += distances[pair] < radii[anchor, k]
+    return near[:count], far[:count]

@@ -1,5 +1,6 @@
 """Large margin nearest neighbours."""
 
+import math
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -8,18 +9,20 @@ from metricbench.arrays import Floats, Ints
 from metricbench.checks import COUNT, NON_NEGATIVE, SHARE, Limits, OrNone
 from metricbench.layout import Layout
 from metricbench.learners.base import MahalanobisLearner, varying_columns, with_constant_columns
-from metricbench.learners.hinge import AllImpostors, NearestImpostors, minimise_hinges
+from metricbench.learners.hinge import AllImpostors, ListedImpostors
+from metricbench.learners.hinge_descent import WIDTHS, HingeDescent, Loss
 from metricbench.learners.space import Stage
 from metricbench.neighbors.triplets import ABSENT, nearest_targets, nearest_triplets
 
 RIDGE = 0.1  # of the mean variance, for directions in which no target differs from its row
+SHORTLISTS = 2  # if this many miss an impostor, every step looks at all of them
 
 
 class LMNN(MahalanobisLearner):
     """Pulls each row's nearest rows of its class in, and pushes other classes a margin beyond.
 
     Minimises (1 - mu) sum d(i,j) + mu sum [1 + d(i,j) - d(i,l)]+ over targets j and impostors l,
-    by L-BFGS on a square root of M, from the Euclidean metric on columns scaled to range 1.
+    by L-BFGS on a square root of M, from the Euclidean metric.
 
     Parameters
     ----------
@@ -34,7 +37,7 @@ class LMNN(MahalanobisLearner):
         The largest number of L-BFGS steps. With about as many columns as rows the optimum
         overfits, and a few steps do better.
     tol : float
-        Stop when a step lowers the objective by less than this share.
+        Stop when four steps in a row each lower the objective by less than this share.
     verbose : bool
         Report progress on standard error.
 
@@ -67,7 +70,7 @@ class LMNN(MahalanobisLearner):
         n_targets: int = 3,
         n_impostors: int | None = None,
         max_iter: int = 1000,
-        tol: float = 1e-7,
+        tol: float = 3e-6,
         verbose: bool = False,
     ) -> None:
         self.mu = mu
@@ -80,41 +83,76 @@ class LMNN(MahalanobisLearner):
     def fit(self, X: Any, y: Any) -> Self:
         X, codes = self._training_data(X, y)
         rows, varying = varying_columns(X)
-        ranges = np.ptp(rows, axis=0)
         targets = nearest_targets(X, codes, self.n_targets)
         # The optimum does not depend on the coordinates, but the solver is fastest in these.
-        whiten, start = _whitening(rows / ranges, targets)
-        whiten /= ranges[:, None]
-        loss: AllImpostors | NearestImpostors
+        whiten = _whitening(rows, targets)
+        start = np.linalg.solve(whiten, _starting_root(rows)).T
+        descent = HingeDescent(start.ravel(), self.max_iter, self.tol, self._report)
         if self.n_impostors is None:
-            loss = AllImpostors(rows @ whiten, codes, targets, self.mu)
+            value = self._with_shortlist(
+                descent, AllImpostors(rows @ whiten, codes, targets, self.mu)
+            )
         else:
             triplets = nearest_triplets(X, codes, self.n_targets, self.n_impostors)
-            loss = NearestImpostors(rows @ whiten, triplets, self.mu)
-
-        def in_root(flat: Floats, width: float) -> tuple[float, Floats]:
-            root = flat.reshape(start.shape)
-            value, gradient = loss(root.T @ root, width)
-            return value, 2 * (root @ gradient).ravel()
-
-        flat, self.loss_curve_ = minimise_hinges(
-            in_root, start.ravel(), self.max_iter, self.tol, self._report
-        )
+            loss = _in_root(ListedImpostors.of(rows @ whiten, triplets, self.mu))
+            descent.run(loss)
+            value = loss(descent.point, 0.0)[0]
+        self.loss_curve_ = descent.curve(value)
         self.n_iter_ = len(self.loss_curve_) - 1
-        L = flat.reshape(start.shape) @ whiten.T
+        L = _square(descent.point) @ whiten.T
         self._set_metric(with_constant_columns(L.T @ L, varying, 1.0))
         return self
 
+    def _with_shortlist(self, descent: HingeDescent, everyone: AllImpostors) -> float:
+        """Descend, and give the final objective. Once M has its rough shape, few impostors count."""
+        full = _in_root(everyone)
+        descent.run(full, WIDTHS[:1])
+        for _ in range(SHORTLISTS):
+            root = _square(descent.point)
+            if (listed := everyone.shortlist(root.T @ root)) is None:
+                break
+            descent.run(_in_root(listed), WIDTHS[1:])
+            value, listed_value = (loss(descent.point, 0.0)[0] for loss in (full, _in_root(listed)))
+            if value - listed_value <= self.tol * max(value, 1):
+                return value
+        descent.run(full, WIDTHS[1:])
+        return full(descent.point, 0.0)[0]
 
-def _whitening(X: Floats, targets: Ints) -> tuple[Floats, Floats]:
-    """A W that makes the steps from rows of XW to their targets round, and an L with LW' = I."""
+
+def _in_root(loss: Loss) -> Loss:
+    """A loss of M as one of the flattened L, where M = L'L."""
+
+    def of_root(flat: Floats, width: float) -> tuple[float, Floats]:
+        root = _square(flat)
+        value, gradient = loss(root.T @ root, width)
+        return value, 2 * (root @ gradient).ravel()
+
+    return of_root
+
+
+def _square(flat: Floats) -> Floats:
+    return flat.reshape((math.isqrt(len(flat)),) * 2)
+
+
+def _starting_root(X: Floats) -> Floats:
+    """The Euclidean metric, scaled to put rows 10 margins apart on average.
+
+    A column in much smaller units is raised, since L's gradient vanishes where L does.
+    """
+    deviations = X.std(axis=0)
+    raised = np.maximum(deviations, deviations.max(initial=0) / 10)
+    return np.diag(raised / deviations * np.sqrt(5) / np.linalg.norm(raised))
+
+
+def _whitening(X: Floats, targets: Ints) -> Floats:
+    """A W that makes the steps from the rows of XW to their targets about round."""
+    ranges = np.ptp(X, axis=0)
     scatter, count = np.zeros((X.shape[1],) * 2), 0
     for target in targets.T:
-        steps = (X - X[target])[target != ABSENT]
+        steps = (X - X[target])[target != ABSENT] / ranges
         scatter, count = scatter + steps.T @ steps, count + len(steps)
     values, vectors = np.linalg.eigh(scatter / count)
-    spreads = np.sqrt(len(values) * values + (RIDGE * values.sum() or 1))
-    return vectors / spreads, vectors * spreads
+    return vectors / np.sqrt(len(values) * values + (RIDGE * values.sum() or 1)) / ranges[:, None]
 
 
 def search_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:

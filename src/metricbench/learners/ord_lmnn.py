@@ -8,7 +8,8 @@ from metricbench.arrays import Floats, Ints
 from metricbench.checks import COUNT, NON_NEGATIVE, Limits
 from metricbench.layout import Layout
 from metricbench.learners.base import MahalanobisLearner
-from metricbench.learners.hinge import minimise_hinges, push_triplets
+from metricbench.learners.hinge import push_triplets
+from metricbench.learners.hinge_descent import HingeDescent
 from metricbench.learners.levels import Levels, find_levels
 from metricbench.learners.space import Stage
 from metricbench.neighbors.distances import SquaredDistances
@@ -42,7 +43,7 @@ class OrdLMNN(MahalanobisLearner):
     max_iter : int
         The largest number of L-BFGS steps.
     tol : float
-        Stop when a step lowers the objective by less than this share.
+        Stop when four steps in a row each lower the objective by less than this share.
     verbose : bool
         Report progress on standard error.
 
@@ -76,7 +77,7 @@ class OrdLMNN(MahalanobisLearner):
         n_impostors: int = 10,
         layout: Layout | None = None,
         max_iter: int = 1000,
-        tol: float = 1e-7,
+        tol: float = 3e-6,
         verbose: bool = False,
     ) -> None:
         self.push = push
@@ -93,11 +94,11 @@ class OrdLMNN(MahalanobisLearner):
         targets = nearest_targets(X, codes, self.n_targets)
         impostors = nearest_impostors(X, codes, self.n_impostors)
         loss = ExpectedLoss(Intervals(X, self._levels), targets, impostors, self.push)
-        point, self.loss_curve_ = minimise_hinges(
-            loss, loss.start(), self.max_iter, self.tol, self._report
-        )
+        descent = HingeDescent(loss.start(), self.max_iter, self.tol, self._report)
+        descent.run(loss)
+        self.loss_curve_ = descent.curve(loss(descent.point, 0.0)[0])
         self.n_iter_ = len(self.loss_curve_) - 1
-        L, self.widths_ = loss.unpack(point)
+        L, self.widths_ = loss.unpack(descent.point)
         self._set_metric(L.T @ L)
         return self
 
