@@ -1,5 +1,7 @@
 PYTHON ?= python3
 CORES ?= all
+# The bone study needs a file that only its holders have.
+STUDIES ?= $(filter-out adrodml_bone,$(basename $(notdir $(wildcard workflow/studies/*.yaml))))
 BIN := .venv/bin
 
 .PHONY: run test lint bench studies reproduction
@@ -22,7 +24,7 @@ bench: .venv/installed
 
 # Runs every published study, and replaces its committed results.
 studies: .venv/installed
-	set -e; for study in $(basename $(notdir $(wildcard workflow/studies/*.yaml))); do \
+	set -e; for study in $(STUDIES); do \
 		$(BIN)/snakemake --cores $(CORES) --configfile workflow/studies/$$study.yaml; \
 		mkdir -p results/reference/$$study; \
 		cp results/$$study/scores.parquet results/$$study/measures.parquet results/reference/$$study; \

@@ -30,7 +30,9 @@ rule all:
     input:
         rules.report.output,
         rules.collect.output,
-        JOBS,  # or a deleted result would not be missed
+        # Snakemake does not miss a file that only an existing output depends on.
+        MANIFEST,
+        JOBS,
     default_target: True
 
 

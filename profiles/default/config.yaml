@@ -1,5 +1,5 @@
-# A result's name is a digest of its settings and code, so no other trigger is needed.
-rerun-triggers: mtime
+# A result's name is a digest of its settings and code, so those need no trigger of their own.
+rerun-triggers: [mtime, input]
 # The default scheduler solves an integer program for each job, which takes longer than most jobs.
 scheduler: greedy
 scheduler-subsample: 100

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from metricbench.data.encoding import LevelEncoder as LevelEncoder
     from metricbench.learners.aml import AML as AML
+    from metricbench.learners.deep.methods import ADroDML as ADroDML
+    from metricbench.learners.deep.methods import DMLCons as DMLCons
+    from metricbench.learners.deep.methods import NormalDML as NormalDML
     from metricbench.learners.drift import DRIFT as DRIFT
     from metricbench.learners.lmnn import LMNN as LMNN
     from metricbench.learners.mladv import MLadv as MLadv
@@ -14,12 +17,15 @@ if TYPE_CHECKING:
 
 # Lazy, because Snakemake builds the plan on every cluster node and needs no numeric library for it.
 _HOMES = {
+    "ADroDML": "learners.deep.methods",
     "AML": "learners.aml",
+    "DMLCons": "learners.deep.methods",
     "DRIFT": "learners.drift",
     "LMNN": "learners.lmnn",
     "LevelEncoder": "data.encoding",
     "MLadv": "learners.mladv",
     "NeighborsClassifier": "neighbors.classifier",
+    "NormalDML": "learners.deep.methods",
     "OrdLMNN": "learners.ord_lmnn",
 }
 __all__ = list(_HOMES)

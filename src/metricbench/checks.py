@@ -39,14 +39,14 @@ class Range:
 
 
 class OneOf:
-    """A fixed set of words."""
+    """A fixed set of values."""
 
-    def __init__(self, *choices: str) -> None:
+    def __init__(self, *choices: object) -> None:
         self.choices = choices
 
     def check(self, name: str, value: Any) -> None:
         if value not in self.choices:
-            raise InputError(unknown(name, value, self.choices))
+            raise InputError(unknown(name, value, map(str, self.choices)))
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,18 @@ class OrNone:
             self.limit.check(name, value)
 
 
-Limits = dict[str, Range | OneOf | OrNone]
+@dataclass(frozen=True)
+class Each:
+    limit: Range
+
+    def check(self, name: str, value: Any) -> None:
+        if not isinstance(value, list | tuple) or not value:
+            raise InputError(f"{name} must be a list of numbers, not {value!r}")
+        for entry in value:
+            self.limit.check(f"each of {name}", entry)
+
+
+Limits = dict[str, Range | OneOf | OrNone | Each]
 POSITIVE = Range(0, above=True)
 NON_NEGATIVE = Range(0)
 SHARE = Range(0, 1)

@@ -17,7 +17,9 @@ from metricbench.study.registry import METHODS
 
 pytestmark = pytest.mark.parametrize("name", METHODS)
 # What the contract asks does not depend on how long a method trains.
-QUICK = {"random_forest": {"n_estimators": 20}}
+QUICK = {"random_forest": {"n_estimators": 20}} | {
+    name: {"max_iter": 150, "learning_rate": 0.01} for name in ("normal_dml", "dml_cons", "adrodml")
+}
 
 
 def fit(name, X, y, layout=None):

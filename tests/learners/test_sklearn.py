@@ -10,6 +10,9 @@ from metricbench import LevelEncoder, NeighborsClassifier
 from metricbench.errors import InputError
 
 PUBLIC = [getattr(metricbench, name)() for name in metricbench.__all__]
+for estimator in PUBLIC:
+    if hasattr(estimator, "layer_sizes"):
+        estimator.set_params(max_iter=60, learning_rate=0.02, random_state=0)
 LEARNERS = [estimator for estimator in PUBLIC if hasattr(estimator, "max_iter")]
 
 
@@ -28,7 +31,7 @@ def test_grid_search_over_a_pipeline(learner):
 
 
 @pytest.mark.parametrize("learner", LEARNERS, ids=repr)
-@pytest.mark.parametrize("wrong", [-1, np.nan, "many", True])
+@pytest.mark.parametrize("wrong", [-1, np.nan, "many", [0]])
 def test_a_setting_out_of_range_is_named(learner, wrong):
     for setting in learner._limits:
         with pytest.raises(InputError, match=setting):

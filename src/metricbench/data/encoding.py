@@ -128,6 +128,8 @@ class LevelEncoder(TransformerMixin, BaseEstimator):
 def _kind_and_levels(name: str, values: pd.Series) -> tuple[Kind, tuple[Any, ...]]:
     if isinstance(values.dtype, pd.CategoricalDtype) and len(values.cat.categories):
         return "ordinal" if values.cat.ordered else "nominal", tuple(values.cat.categories)
+    if values.dtype == np.float64 and not np.isnan(values.to_numpy()).all():
+        return "numeric", ()  # as below, but quick enough for thousands of columns
     values = values.dropna().infer_objects()
     if len(values) == 0:
         return "nominal", ()
@@ -143,11 +145,7 @@ def _kind_and_levels(name: str, values: pd.Series) -> tuple[Kind, tuple[Any, ...
 def _numbers(feature: Feature, values: pd.Series) -> Floats:
     """A numeric column's values, or each level's position from 0. NaN stands for unknown."""
     if feature.kind == "numeric":
-        try:
-            numbers = pd.to_numeric(values.astype(object) if _is_categorical(values) else values)
-        except (TypeError, ValueError) as error:
-            raise InputError(f"column {feature.name!r} was numeric in fit: {error}") from None
-        numbers = numbers.to_numpy(np.float64, na_value=np.nan)
+        numbers = values.to_numpy() if values.dtype == np.float64 else _as_floats(feature, values)
         if np.isinf(numbers).any():
             raise InputError(f"column {feature.name!r} has an infinite value")
         return numbers
@@ -167,5 +165,10 @@ def _positions(levels: tuple[Any, ...], values: pd.Series) -> Ints:
     return np.array([*(place.get(level, -1) for level in found), -1])[codes]
 
 
-def _is_categorical(values: pd.Series) -> bool:
-    return isinstance(values.dtype, pd.CategoricalDtype)
+def _as_floats(feature: Feature, values: pd.Series) -> Floats:
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        values = values.astype(object)
+    try:
+        return pd.to_numeric(values).to_numpy(np.float64, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"column {feature.name!r} was numeric in fit: {error}") from None

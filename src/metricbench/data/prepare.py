@@ -2,32 +2,38 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from metricbench.data.cache import fetch
 from metricbench.data.discretise import discretise
 from metricbench.data.schema import Recipe
+from metricbench.data.sources import read_source
 from metricbench.data.table import Table, save_table, typed
 
 
 def prepare(name: str, recipe: Recipe) -> Table:
-    text = pd.read_csv(
-        fetch(name, recipe.source),
-        names=[column.name for column in (*recipe.columns, recipe.target)],
-        skiprows=recipe.source.skip_lines,
-        nrows=recipe.source.rows,
-        skipinitialspace=True,
-        dtype=str,
-        keep_default_na=False,  # "None" and "NA" can be answers
-    )
-    text = text[~text[recipe.target.name].isin(recipe.drop_classes)].reset_index(drop=True)
+    cells = read_source(name, recipe.source)
+    merged = {old: new for new, olds in recipe.merge_classes.items() for old in olds}
+    labels = cells.iloc[:, -1].replace(merged).rename(recipe.target.name)
+    kept = ~labels.isin(recipe.drop_classes).to_numpy()
+    if recipe.sample:
+        kept &= _drawn(labels, recipe.sample)
+    cells, labels = (part[kept].reset_index(drop=True) for part in (cells, labels))
     features = {}
-    for column in recipe.columns:
-        values = typed(text[column.name], column)
+    for place, column in enumerate(recipe.all_columns):
+        values = typed(cells[place].rename(column.name), column)
         if column.kind == "numeric" and recipe.discretise:
             values = discretise(values, recipe.discretise, recipe.ambiguity)
         features[column.name] = values
-    return Table(pd.DataFrame(features), typed(text[recipe.target.name], recipe.target))
+    return Table(pd.DataFrame(features), typed(labels, recipe.target))
+
+
+def _drawn(labels: pd.Series, counts: dict[str, int]) -> np.ndarray:
+    """The same draw of that many rows of each class, for every study and seed."""
+    order, chosen = np.random.RandomState(0).permutation(len(labels)), np.zeros(len(labels), bool)
+    for label, count in counts.items():
+        chosen[order[labels.to_numpy()[order] == label][:count]] = True
+    return chosen
 
 
 def main(name: str, recipe: str, output: str) -> None:

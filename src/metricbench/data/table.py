@@ -37,12 +37,12 @@ def save_table(table: Table, path: Path) -> None:
 
 def load_table(path: Path) -> Table:
     stored, about = storage.read(path, "table")
+    frame = stored.to_pandas(use_threads=False)
     # Parquet does not promise to keep the order of levels, or those that no row has.
-    *features, target = (
-        typed(stored[column["name"]].to_pandas().rename(column["name"]), Column(**column))
-        for column in about["columns"]
-    )
-    return Table(pd.concat(features, axis=1), target)
+    for column in about["columns"]:
+        if column["kind"] != "numeric":
+            frame[column["name"]] = typed(frame[column["name"]], Column(**column))
+    return Table(frame.iloc[:, :-1], frame.iloc[:, -1])
 
 
 def _described(values: pd.Series) -> Column:

@@ -20,14 +20,23 @@ class Learner(BaseEstimator):
     def _training_data(self, X: Any, y: Any) -> tuple[Floats, Ints]:
         """Check the settings and the data, and give X as float64 and y as class indices."""
         check_settings(self)
-        X, y = validate_data(self, X, y, dtype=np.float64, order="C")
-        if np.abs(X).max() > LARGEST_VALUE:
-            raise InputError(f"X has values beyond {LARGEST_VALUE:g}; scale it first")
-        return X, learnable_codes(y)
+        X, y = validate_data(self, X, y, dtype=np.float64, order="C", ensure_all_finite=False)
+        return self._finite(X), learnable_codes(y)
 
     def _new_rows(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, reset=False)
+        X = validate_data(self, X, dtype=np.float64, reset=False, ensure_all_finite=False)
+        return self._finite(X)
+
+    def _finite(self, X: Floats) -> Floats:
+        if not max(X.max(), -X.min()) <= LARGEST_VALUE:
+            row, column = np.argwhere(~(np.abs(X) <= LARGEST_VALUE))[0]
+            name = getattr(self, "feature_names_in_", range(X.shape[1]))[column]
+            raise InputError(
+                f"column {name!r} has {X[row, column]:g} in row {row}; NaN, infinity and values "
+                f"beyond {LARGEST_VALUE:g} must be filled in or scaled first"
+            )
+        return X
 
     def _report(self, message: str) -> None:
         if self.verbose:

@@ -14,6 +14,8 @@ AXIS_LABELS = {
     "train": "Training rows",
     "train_per_class": "Training rows per class",
     "ambiguity": "Share of each feature's values made ambiguous",
+    "features": "Features drawn",
+    "retention_rate": "Retention rate",
     "discretise": "Levels per feature",
 }
 
@@ -44,7 +46,7 @@ def _dots(study: Study, dataset: str, scores: pd.DataFrame) -> Plot:
                 axes.text(1, row, f"{failed} failed", transform=where, ha="right", va="center")
         axes.set_yticks(range(len(columns)), [study.method_title(*column) for column in columns])
         axes.set(ylim=(len(columns) - 0.5, -0.5), xlabel=ACCURACY)
-        axes.set_title(f"{title}, {variant}" if variant else title)
+        axes.set_title(study.data_title(dataset, variant))
         axes.grid(axis="y", visible=False)
     return Plot(dataset, f"{title}: each split's test accuracy, with the mean ± sd.", figure)
 

@@ -28,6 +28,9 @@ class Study:
     def dataset_title(self, name: str) -> str:
         return next(entry["title"] for entry in self.about["datasets"] if entry["name"] == name)
 
+    def data_title(self, dataset: str, variant: str) -> str:
+        return ", ".join(filter(None, [self.dataset_title(dataset), variant]))
+
     def method_title(self, name: str, encoding: str = ANY_ENCODING) -> str:
         title = next(entry["title"] for entry in self.about["methods"] if entry["name"] == name)
         return title if encoding == ANY_ENCODING else f"{title} ({encoding})"

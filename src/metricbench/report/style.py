@@ -18,11 +18,15 @@ COLOURS = {
     "ord_lmnn": "#009E73",
     "drift": "#E69F00",
     "aml": "#CC79A7",
+    "normal_dml": "#332288",
+    "dml_cons": "#44AA99",
+    "adrodml": "#882255",
     "majority": "#000000",
 }
-OTHER_COLOURS = ("#332288", "#117733", "#882255", "#999933", "#44AA99", "#AA4499", "#CC6677")
+OTHER_COLOURS = ("#117733", "#999933", "#AA4499", "#CC6677", "#663333", "#225555", "#6699CC")
 MARKERS = "osD^vP*X"
 REGION_COLOURS = {"support": "#117733", "vulnerable": "#DDAA33", "robust": "#332288"}
+BAND = "Means over the splits, ± one standard error."
 LINES = {"int": "--", "bin": "-", "any": "-"}
 
 matplotlib.rcParams.update(
@@ -69,7 +73,12 @@ def panels(count: int, across: int, size: tuple[float, float], **shared: Any) ->
     return figure, axes[:count]
 
 
-def line_with_band(axes: Any, values: pd.Series, colour: str, **line: Any) -> None:
+def by_step(curves: pd.DataFrame) -> pd.DataFrame:
+    """A measure's values with a column per seed. A run that has stopped stays at its last value."""
+    return curves.pivot(index="step", columns="seed", values="value").ffill()
+
+
+def line_with_band(axes: Any, values: pd.Series, colour: Any, **line: Any) -> None:
     """The mean of `values` at each value of their index, with a band of one standard error."""
     grouped = values.groupby(level=0)
     mean, error = grouped.mean(), grouped.sem()

@@ -1,30 +1,34 @@
 """Plots of the measures that a study asked for: curves, snapshots and the bound."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import pandas as pd
 from scipy.linalg import orthogonal_procrustes
 
+from metricbench.report.loss_plots import LOSSES, loss_plots, rate_plots
 from metricbench.report.study import CELL, Study
 from metricbench.report.style import (
+    BAND,
     LINES,
     MARKERS,
     REGION_COLOURS,
     Plot,
+    by_step,
     colour_of,
     line_with_band,
     panels,
     shared_legend,
 )
 
-BAND = "Means over the splits, ± one standard error."
 CIRCLE_AREA = 14  # square points per triplet
 
 
 def training_plots(study: Study) -> Iterator[Plot]:
     measures = study.measures
-    kinds = {
+    kinds: dict[str | tuple[str, ...], Callable[[Study, pd.DataFrame], Iterator[Plot]]] = {
         "objective": _convergence,
+        tuple(LOSSES): loss_plots,
+        "rate_": rate_plots,
         "share_": _regions,
         "snapshot/": _snapshots,
         ("bound", "train_risk", "test_risk"): _bound,
@@ -34,21 +38,12 @@ def training_plots(study: Study) -> Iterator[Plot]:
             yield from plots(study, found)
 
 
-def _title(study: Study, dataset: str, variant: str) -> str:
-    return ", ".join(filter(None, [study.dataset_title(dataset), variant]))
-
-
-def _by_step(curves: pd.DataFrame) -> pd.DataFrame:
-    """A column per seed. A run that has stopped stays at its last value."""
-    return curves.pivot(index="step", columns="seed", values="value").ffill()
-
-
 def _convergence(study: Study, curves: pd.DataFrame) -> Iterator[Plot]:
     groups = curves.groupby(["dataset", "variant"], sort=False)
     figure, all_axes = panels(len(groups), 3, (2.9, 2.5))
     for axes, (data, found) in zip(all_axes, groups, strict=True):
         for (method, encoding), runs in found.groupby(["method", "encoding"], sort=False):
-            values = _by_step(runs)
+            values = by_step(runs)
             line_with_band(
                 axes,
                 (values / values.iloc[0]).stack(),
@@ -56,7 +51,9 @@ def _convergence(study: Study, curves: pd.DataFrame) -> Iterator[Plot]:
                 linestyle=LINES[encoding],
                 label=study.method_title(method, encoding),
             )
-        axes.set(title=_title(study, *data), xlabel="Updates", ylabel="Objective / starting value")
+        axes.set(
+            title=study.data_title(*data), xlabel="Updates", ylabel="Objective / starting value"
+        )
         axes.set_ylim(bottom=0)
     shared_legend(figure)
     yield Plot("training/convergence", f"The winners' objectives over training. {BAND}", figure)
@@ -67,9 +64,9 @@ def _regions(study: Study, shares: pd.DataFrame) -> Iterator[Plot]:
     figure, all_axes = panels(len(groups), 3, (2.9, 2.5), sharey=True)
     for axes, ((dataset, variant, *column), found) in zip(all_axes, groups, strict=True):
         for (region, colour), line in zip(REGION_COLOURS.items(), ("-", "--", ":"), strict=True):
-            values = 100 * _by_step(found[found["measure"] == f"share_{region}"]).stack()
+            values = 100 * by_step(found[found["measure"] == f"share_{region}"]).stack()
             line_with_band(axes, values, colour, linestyle=line, label=region.capitalize())
-        axes.set_title(f"{_title(study, dataset, variant)}: {study.method_title(*column)}")
+        axes.set_title(f"{study.data_title(dataset, variant)}: {study.method_title(*column)}")
         axes.set_xscale("symlog", linthresh=1, linscale=0.4)
         axes.xaxis.set_major_formatter("{x:g}")
         axes.set(xlabel="Updates", xlim=(0, None), ylim=(0, 100))
@@ -110,7 +107,7 @@ def _snapshots(study: Study, measures: pd.DataFrame) -> Iterator[Plot]:
         shared_legend(figure)
         name = "-".join(filter(None, ["snapshots", dataset, variant, *column]))
         caption = (
-            f"{_title(study, dataset, variant)}, seed {seed}: the training rows under the metric "
+            f"{study.data_title(dataset, variant)}, seed {seed}: the training rows under the metric "
             f"of {study.method_title(*column)}. A circle's area counts that row's triplets."
         )
         yield Plot(f"training/{name}", caption, figure)

@@ -72,6 +72,7 @@ class Preparation(Named):
     """What a data set's entry and a variant can both change about the data."""
 
     split: Split | None = None
+    features: Count | None = None
     discretise: Annotated[int, Field(ge=2, le=100, strict=True), NUMBERS] | None = None
     ambiguity: Annotated[float, Field(ge=0, le=1, strict=True), NUMBERS] | None = None
 
@@ -174,13 +175,14 @@ class Config(Strict):
     def _consistent(self) -> Self:
         if self.name.lower() == "reference":
             raise ValueError("the name 'reference' is taken by the committed results")
+        # Built-in names stay valid in a limit, so that a study can be cut down without an error.
+        datasets = [*(dataset.name for dataset in self.datasets), *catalogue()]
+        methods = [*(method.name for method in self.methods), *METHODS]
         limited: list[MethodEntry | Variant] = [*self.methods, *self.variants]
         for entry in limited:
-            what = f"data set in {entry.name!r}, which the study does not list:"
-            _check_among(what, entry.datasets or [], [dataset.name for dataset in self.datasets])
+            _check_among("data set", entry.datasets or [], datasets)
         for variant in self.variants:
-            what = f"method in {variant.name!r}, which the study does not list:"
-            _check_among(what, variant.methods or [], [method.name for method in self.methods])
+            _check_among("method", variant.methods or [], methods)
         return self
 
 

@@ -10,16 +10,18 @@ from typing import Any
 
 import numpy as np
 
+from metricbench.arrays import Ints
 from metricbench.data.encoding import LevelEncoder
 from metricbench.data.schema import Split
 from metricbench.data.table import Table, load_table
 from metricbench.imports import load
+from metricbench.layout import Layout
 from metricbench.neighbors.classifier import TIE_RULES
-from metricbench.study.model import Model, make_estimator
+from metricbench.study.model import Model, fit_model, make_estimator
 from metricbench.study.results import write_result
 from metricbench.study.search import Rows, Search, Trial, adjusted, reason_of
 from metricbench.study.spec import Job, canonical
-from metricbench.study.splits import seed_from, split_rows
+from metricbench.study.splits import draw_features, seed_from, split_rows
 
 ALSO_SCORED_AT = (1, 3, 5, 7)
 ARRAYS = ("metric_", "widths_")
@@ -38,17 +40,23 @@ def main(spec: str, table: str, output: str) -> None:
 def run_job(job: Job, table: Table) -> dict[str, Any]:
     codes = table.target.cat.codes.to_numpy(np.intp)
     parts = split_rows(codes, Split(**job.split), job.origin, job.seed)
-    encoder = LevelEncoder(job.encode_as).fit(table.features.iloc[parts[0]])
-    train, validation, test = (
-        Rows(encoder.transform(table.features.iloc[rows]), codes[rows]) for rows in parts
-    )
+    features = table.features.iloc[
+        :, draw_features(table.features.shape[1], job.features, job.origin, job.seed)
+    ]
+
+    def encoded(*parts: Ints) -> tuple[Layout, list[Rows]]:
+        encoder = LevelEncoder(job.encode_as).fit(features.iloc[parts[0]])
+        X = encoder.transform(features)
+        return encoder.layout_, [Rows(X[rows], codes[rows]) for rows in parts]
+
+    layout, (train, validation, test) = encoded(*parts)
     seed = seed_from(*job.labels.values())
 
     def make(settings: dict[str, Any]) -> Any:
-        return make_estimator(job.estimator, job.settings | settings, encoder.layout_, seed)
+        return make_estimator(job.estimator, job.settings | settings, layout, seed)
 
     start = time.perf_counter()
-    stages = load(job.space)(train.X, train.codes, encoder.layout_) if job.space else []
+    stages = load(job.space)(train.X, train.codes, layout) if job.space else []
     search = Search(make, [(train, validation)], job.neighbors, job.ties)
     outcome = search.run(adjusted(stages, job.settings, job.search), job.trials, seed)
     result = {
@@ -63,6 +71,9 @@ def run_job(job: Job, table: Table) -> dict[str, Any]:
         return result | {"status": "failed", "reason": outcome.trials[-1].reason}
     model, k = outcome.models[0], winner.neighbors
     try:
+        if job.split.get("refit"):
+            train, test = encoded(np.concatenate(parts[:2]), parts[2])[1]
+            model = fit_model(make(winner.settings), train.X, train.codes)
         predicted = test.predictions(model, [k or 1], job.ties)[0]
     except (ValueError, ArithmeticError) as error:
         return result | {"status": "failed", "reason": reason_of(error)}

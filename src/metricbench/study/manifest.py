@@ -54,7 +54,7 @@ def _description(plan: Plan) -> dict[str, Any]:
 def _sweep(variants: list[Variant]) -> dict[str, Any] | None:
     """If the variants differ in just one number: its name, and its value in each."""
     overrides = {
-        variant.name: variant.model_dump(include={"discretise", "ambiguity"})
+        variant.name: variant.model_dump(include={"features", "discretise", "ambiguity"})
         | (variant.split.model_dump() if variant.split else {})
         | variant.settings
         for variant in variants

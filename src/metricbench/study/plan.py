@@ -68,8 +68,10 @@ def _recipe(dataset: DatasetEntry, variant: Variant) -> Recipe:
     )
     levels = variant.discretise or dataset.discretise
     ambiguity = dataset.ambiguity if variant.ambiguity is None else variant.ambiguity
-    if levels and all(column.kind != "numeric" for column in columns):
+    if levels and all(column.kind != "numeric" for column in recipe.all_columns):
         raise InputError(f"discretise: data set {dataset.name!r} has no numeric column")
+    if (variant.features or dataset.features or 0) > len(recipe.all_columns):
+        raise InputError(f"features: data set {dataset.name!r} has only {len(recipe.all_columns)}")
     if ambiguity and not levels:
         raise InputError(f"ambiguity: data set {dataset.name!r} needs discretise for that")
     return recipe.model_copy(
@@ -113,7 +115,8 @@ def _jobs(
             variant=variant.name,
             table=table,
             origin=dataset.origin,
-            split=split.model_dump(exclude_none=True),
+            split=split.model_dump(exclude_defaults=True),
+            features=variant.features or dataset.features,
             encode_as=encode_as,
             estimator=method.estimator,
             space=method.space,

@@ -4,6 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 CURVES = {"curves": "metricbench.measures.curves:curves"}
+DEEP_MEASURES = {
+    "curves": "metricbench.learners.deep.measures:curves",
+    "bound": "metricbench.learners.deep.measures:bound_and_risks",
+}
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,9 @@ METHODS = {
         note="A reimplementation of its authors' program, with the exact gradient. The number of "
         "pairs and the grid are assumed.",
     ),
+    "normal_dml": _own("NormalDML", "deep.methods", "NormalDML", measures=DEEP_MEASURES),
+    "dml_cons": _own("DMLCons", "deep.methods", "DMLCons", measures=DEEP_MEASURES),
+    "adrodml": _own("ADroDML", "deep.methods", "ADroDML", "adaptive_space", measures=DEEP_MEASURES),
     "majority": _own("Majority class", "yardsticks", "DummyClassifier", None, encoding="int"),
     "hamming": _own("Hamming", "fixed", "Hamming", None, encoding="int"),
     "manhattan": _own("Manhattan", "fixed", "Manhattan", None, encoding="int"),

@@ -29,6 +29,7 @@ class Job:
     origin: str
     """The catalogue name, which seeds the split."""
     split: dict[str, Any]
+    features: int | None
     encode_as: str
     estimator: str
     space: str | None

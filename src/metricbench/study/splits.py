@@ -52,6 +52,12 @@ def split_rows(codes: Ints, split: Split, dataset: str, seed: int) -> tuple[Ints
         rounded_up = isinstance(split.validation, float) and wanted == n_validation + 1
         n_validation = n_validation if rounded_up else wanted
     if min(len(train), n_validation, n_test) < 1 or n_validation + n_test > len(rest):
-        sizes = ", ".join(f"{key} {size}" for key, size in split if size is not None)
+        sizes = ", ".join(f"{key} {size}" for key, size in split if size and key != "refit")
         raise InputError(f"the {len(codes)} rows of {dataset!r} cannot be split into {sizes}")
     return train, rest[n_test : n_test + n_validation], rest[:n_test]
+
+
+def draw_features(width: int, count: int | None, dataset: str, seed: int) -> Ints:
+    """`count` of the columns, or all. A sweep over the count nests its draws."""
+    order = np.random.RandomState(seed_from(dataset, seed, "features")).permutation(width)
+    return np.sort(order[:count])

@@ -1,5 +1,6 @@
 """What the server does before it forks, so that no job pays for imports or for loading kernels."""
 
+import inspect
 import json
 import tempfile
 import warnings
@@ -16,7 +17,7 @@ from metricbench.study.job import run_job
 from metricbench.study.spec import Job
 
 FIT = "metricbench.study.job:main"
-_rehearsed: set[tuple[str, str]] = set()
+_rehearsed: set[str] = set()
 
 
 def rehearse(entry: str, arguments: list[str]) -> None:
@@ -26,10 +27,14 @@ def rehearse(entry: str, arguments: list[str]) -> None:
         return
     job = Job(**json.loads(arguments[0]))
     # A user's code could start threads or draw a seed on import, so it stays out of this process.
-    if job.estimator.startswith("metricbench.") and (job.estimator, job.method) not in _rehearsed:
-        _rehearsed.add((job.estimator, job.method))
+    if not job.estimator.startswith("metricbench.") or job.method in _rehearsed:
+        return
+    _rehearsed.add(job.method)
+    # Nor may anything look for a GPU here: CUDA does not survive a fork.
+    if "device" not in inspect.signature(load(job.estimator)).parameters:
+        toy = replace(job, split={"train": 0.5}, features=None, trials=1, measures=[])
         with warnings.catch_warnings(action="ignore"):
-            run_job(replace(job, split={"train": 0.5}, trials=1, measures=[]), _toy_table())
+            run_job(toy, _toy_table())
 
 
 @cache

@@ -1,0 +1,86 @@
+"""What a study can record about a network: its curves, and Theorem 1 beside the measured gap."""
+
+import math
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from scipy.spatial.distance import pdist
+from sklearn.base import clone
+
+from metricbench.arrays import Floats, Ints
+from metricbench.learners.deep import network
+from metricbench.learners.deep.base import DeepLearner
+from metricbench.measures import Measures
+
+HELD_OUT_ROWS = 100  # the paper's 4,950 pairs
+MOST_ROWS = 2000  # for a risk; rows are shuffled, so it stays unbiased
+
+
+@dataclass(frozen=True)
+class Bound:
+    """With probability 1 - delta, the true pair loss exceeds the training one by at most `total`."""
+
+    deviation: float
+    """3 V_1 sqrt(2 log(1 / delta) / n), where V_1 bounds the loss of a pair."""
+    sampling: float
+    """6 / sqrt(floor(n / 2))."""
+    complexity: float
+    """Delta * prod |W| * prod sqrt(rate)."""
+
+    @property
+    def total(self) -> float:
+        return self.deviation + self.sampling + self.complexity
+
+
+def generalisation_bound(fitted: DeepLearner, X: Any, y: Any, delta: float = 0.05) -> Bound:
+    """Theorem 1 of the ADroDML paper, for a network fitted to X and y.
+
+    Its constants are suprema over a class of networks and over all inputs. Here each takes its
+    value for this network on these rows, so the theorem's own figure can only be larger.
+    """
+    inputs, rates = fitted._inputs(fitted._new_rows(X)), torch.tensor(fitted.retention_rates_)
+    scaled = [torch.tensor(W) for W in fitted.weights_]
+    weights = [W / rate for W, rate in zip(scaled, rates, strict=True)]
+    hidden = network.with_ones(network.embed(inputs, scaled[:-1]).relu()) if scaled[1:] else inputs
+    largest_loss = pair_losses(fitted, X, np.asarray(y)).max()
+    n, sizes = len(inputs), [fitted.n_features_in_, *fitted.layer_sizes]
+    constants = (
+        torch.linalg.vector_norm(weights[-1]) * torch.linalg.vector_norm(hidden, dim=1).max()
+    )
+    return Bound(
+        deviation=3 * largest_loss * math.sqrt(2 * math.log(1 / delta) / n),
+        sampling=6 / math.sqrt(n // 2),
+        complexity=network.bound_constant(sizes, n)
+        * float(constants * network.complexity(weights, rates)),
+    )
+
+
+def pair_losses(fitted: DeepLearner, X: Floats, y: Ints) -> Floats:
+    first, second = np.triu_indices(min(len(y), MOST_ROWS), 1)
+    distances = pdist(fitted.transform(X[:MOST_ROWS]), "sqeuclidean")
+    return np.maximum(1 + np.where(y[first] == y[second], 1, -1) * (distances - fitted.gamma), 0)
+
+
+def bound_and_risks(fitted: DeepLearner, train: Any, test: Any) -> Measures:
+    """Each measure's step is the number of training rows."""
+    n, bound = len(train.X), generalisation_bound(fitted, train.X, train.codes)
+    yield "bound", n, bound.total
+    yield from ((f"bound_{term}", n, value) for term, value in asdict(bound).items())
+    for name, rows in (("train_risk", train), ("test_risk", test)):
+        if len(rows.X) > 1:
+            yield name, n, pair_losses(fitted, rows.X, rows.codes).mean()
+
+
+def curves(fitted: DeepLearner, train: Any, test: Any) -> Measures:
+    """The search never sees test rows, so the winner is trained again, from its seed, to watch them."""
+    held_out = (test.X[:HELD_OUT_ROWS], test.codes[:HELD_OUT_ROWS]) if len(test.X) > 1 else ()
+    again = clone(fitted).fit(train.X, train.codes, *held_out)
+    named = {"train_loss": again.loss_curve_, "test_loss": again.test_loss_curve_}
+    if again.retention_learning_rate:
+        named["objective"] = again.objective_curve_
+        named |= {f"rate_{layer}": path for layer, path in enumerate(again.retention_curve_.T, 1)}
+    for name, values in named.items():
+        if values is not None:
+            yield from ((name, *point) for point in zip(again.curve_steps_, values, strict=True))

@@ -1,0 +1,98 @@
+"""The two steps of training: one on the weights under a sampled mask, one on the rates."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.optim.adam import adam
+
+from metricbench.learners.deep import network
+
+LOWEST_RATE = 0.05  # the regulariser's gradient in a rate is infinite at 0
+
+
+@dataclass(frozen=True)
+class Objective:
+    """The pair loss with margin `gamma`, plus `penalty` times the network's complexity."""
+
+    gamma: float
+    penalty: float
+    batch_norm: bool
+
+
+class Adam:
+    """PyTorch's fused Adam, without the bookkeeping that takes longer than a small step does."""
+
+    def __init__(self, tensors: list[Tensor], learning_rate: float, weight_decay: float) -> None:
+        self.tensors, self.learning_rate, self.weight_decay = tensors, learning_rate, weight_decay
+        self._means, self._squares = ([torch.zeros_like(t) for t in tensors] for _ in range(2))
+        self._steps = [torch.zeros((), device=t.device) for t in tensors]
+
+    def step(self, gradients: list[Tensor]) -> None:
+        adam(
+            self.tensors, gradients, self._means, self._squares, [], self._steps,
+            fused=True, amsgrad=False, maximize=False, beta1=0.9, beta2=0.999, eps=1e-8,
+            lr=self.learning_rate, weight_decay=self.weight_decay,
+        )  # fmt: skip
+
+
+class Trainer:
+    """A network's weights and retention rates, which its steps change in place."""
+
+    def __init__(
+        self, sizes: list[int], rate: float, objective: Objective, generator: torch.Generator
+    ) -> None:
+        self.objective, self.generator = objective, generator
+        self.weights = network.initial_weights(sizes, generator)
+        self.rates = torch.full([len(self.weights)], rate, device=generator.device)
+
+    def batches(self, inputs: Tensor, codes: Tensor, size: int) -> Iterator[tuple[Tensor, Tensor]]:
+        """Rows and their pairs' signs, in shuffled passes without end."""
+        size = min(size, len(inputs))
+        while True:
+            order = torch.randperm(len(inputs), generator=self.generator, device=inputs.device)
+            for rows in order[: len(order) // size * size].view(-1, size):
+                yield inputs.index_select(0, rows), network.pair_signs(codes[rows])
+
+    def weight_gradients(self, inputs: Tensor, signs: Tensor) -> list[Tensor]:
+        """Under one mask for the whole batch, so that both ends of a pair share it."""
+        masks = [
+            network.draw_mask(W, rate, self.generator) if rate < 1 else None
+            for W, rate in zip(self.weights, self.rates.tolist(), strict=True)
+        ]
+        layers = list(zip(self.weights, masks, strict=True))
+        kept = [(W.detach() if mask is None else W * mask).requires_grad_() for W, mask in layers]
+        embedding = network.embed(inputs, kept, self.objective.batch_norm)
+        slope = network.pair_loss_gradient(embedding.detach(), signs, self.objective.gamma)
+        # Passing `slope` to autograd would make it import SymPy, which takes longer than a fit.
+        along = embedding.view(-1).dot(slope.view(-1))
+        gradients = [gradient.contiguous() for gradient in torch.autograd.grad(along, kept)]
+        for gradient, mask in zip(gradients, masks, strict=True):
+            if mask is not None:
+                gradient.mul_(mask)
+        if penalty := self.penalty():
+            for gradient, W in zip(gradients, self.weights, strict=True):
+                gradient.add_(W, alpha=penalty / W.view(-1).dot(W.view(-1)).item())
+        return gradients
+
+    def rate_gradient(self, inputs: Tensor, signs: Tensor) -> Tensor:
+        """On the scaled network. Under a mask only the penalty would have a gradient in a rate."""
+        rates, objective = self.rates.detach().requires_grad_(), self.objective
+        embedding = network.embed(inputs, self._scaled(rates), objective.batch_norm)
+        loss = network.pair_loss(embedding, signs, objective.gamma)
+        penalty = objective.penalty * network.complexity(self.weights, rates)
+        return torch.autograd.grad(loss + penalty, rates)[0]
+
+    def penalty(self) -> float:
+        weight = self.objective.penalty
+        return weight and weight * network.complexity(self.weights, self.rates).item()
+
+    def deterministic(self, inputs: Tensor) -> list[Tensor]:
+        """The network for test time. Batch normalisation takes its statistics from `inputs`."""
+        if self.objective.batch_norm:
+            return network.with_normalisation_folded(inputs, self._scaled(self.rates))
+        return self._scaled(self.rates)
+
+    def _scaled(self, rates: Tensor) -> list[Tensor]:
+        return [W * rate for W, rate in zip(self.weights, rates, strict=True)]

@@ -1,0 +1,18 @@
+# The ADroDML paper's figure 5, under both labellings, tuned as adrodml_mnist.yaml is.
+name: adrodml_wine
+datasets:
+  - wine_quality_binary
+  - wine_quality
+encodings: [int]
+methods:
+  - majority
+  - {name: raw_features, estimator: "sklearn.preprocessing:MinMaxScaler", settings: {clip: true}}
+  - {name: normal_dml, settings: {layer_sizes: [8, 4], max_iter: 4000}}
+  - {name: dml_cons, settings: {layer_sizes: [8, 4], max_iter: 4000}}
+  - {name: adrodml, settings: {layer_sizes: [8, 4], max_iter: 4000}}
+seeds: [0, 1, 2, 3, 4]
+trials: 12
+ties: share
+neighbors: [3]
+measures: [curves, bound]
+variants: []
