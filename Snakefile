@@ -39,6 +39,9 @@ rule all:
 onstart:
     if workflow.local_exec:
         start_server()
+        # With its default limit on the rate of jobs, Snakemake 9.27 adds a self-renewing timer for
+        # each job that ends, until its scheduler takes a whole core. No option lifts the limit.
+        workflow.scheduler.job_rate_limiter = None
 
 
 onsuccess:

@@ -21,11 +21,11 @@ def split(name, encoding, seed=0, n_train=None):
     return [(encoder.transform(table.features.iloc[rows]), codes[rows]) for rows in parts]
 
 
-def timed(function, repeats=1):
+def timed(function, *arguments, repeats=1, **settings):
     """The median CPU seconds of a call, and what it returned."""
     seconds = []
     for _ in range(repeats):
         start = time.process_time()
-        result = function()
+        result = function(*arguments, **settings)
         seconds.append(time.process_time() - start)
     return float(np.median(seconds)), result

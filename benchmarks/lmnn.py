@@ -19,13 +19,13 @@ class Peer(metric_learn_package().LMNN):
 def compare(X, y):
     ours, peer = LMNN(), Peer(init="identity", n_neighbors=3, learn_rate=1e-3)
     ours.fit(X, y)
-    our_time, _ = timed(lambda: ours.fit(X, y), repeats=5)
-    peer_time, _ = timed(lambda: peer.fit(X, y), repeats=3)
+    our_time, _ = timed(ours.fit, X, y, repeats=9)
+    peer_time, _ = timed(peer.fit, X, y, repeats=3)
     metrics = (peer.get_mahalanobis_matrix(), ours.metric_)
     return peer_time, our_time, *(plain.lmnn_objective(X, y, M, mu=0.5) for M in metrics)
 
 
-def main():
+def speed():
     print("| Case | metric-learn | Ours | Ratio | Its objective | Ours minus its |")
     print("|---|---|---|---|---|---|")
     for name, encoding, n_train in CASES:

@@ -10,6 +10,7 @@ from metricbench.arrays import Floats, Ints
 from metricbench.compiled import kernel
 
 TOLERANCE = 1e-9
+LANES = 16
 
 
 @kernel
@@ -20,23 +21,39 @@ def _tie_limit(squared: float, spread: float) -> float:
 
 
 @kernel
-def _shortlist(row: Floats, spread: float, smallest: Floats, found: Ints) -> int:
+def _insert(value: float, smallest: Floats) -> None:
+    """Keep the smallest values in order, without branches, which would be mispredicted."""
+    for place in range(len(smallest)):
+        held = smallest[place]
+        smallest[place] = held if held < value else value
+        value = value if held < value else held
+
+
+@kernel
+def _kth_at_most(row: Floats, smallest: Floats, minima: Floats) -> float:
+    """A quick bound on the k-th smallest entry: the k-th smallest of the SIMD lanes' minima."""
+    minima[:] = smallest[:] = np.inf
+    for chunk in range(np.uintp(len(row) // LANES)):
+        for lane in range(np.uintp(LANES)):
+            value = row[chunk * np.uintp(LANES) + lane]
+            minima[lane] = value if value < minima[lane] else minima[lane]
+    for lane in range(LANES):
+        _insert(minima[lane], smallest)
+    return smallest[-1]
+
+
+@kernel
+def _shortlist(row: Floats, spread: float, smallest: Floats, minima: Floats, found: Ints) -> int:
     """Put in `found` the columns no farther than the k-th nearest, k being `len(smallest)`."""
-    k = len(smallest)
-    smallest[:] = np.inf
-    limit = np.inf
-    count = 0
+    limit, count = _tie_limit(_kth_at_most(row, smallest, minima), spread), np.uintp(0)
     for j in range(len(row)):
-        value = row[j]
-        if value <= limit:
-            found[count] = j
-            count += 1
-            for place in range(k):  # an insertion without branches, which would be mispredicted
-                held = smallest[place]
-                smallest[place] = min(held, value)
-                value = max(held, value)
-            limit = _tie_limit(smallest[k - 1], spread)
-    kept = 0
+        found[count] = j
+        count += np.uintp(row[j] <= limit)
+    smallest[:] = np.inf
+    for place in range(count):
+        if len(smallest) < LANES or row[found[place]] < smallest[-1]:
+            _insert(row[found[place]], smallest)
+    limit, kept = _tie_limit(smallest[-1], spread), 0
     for place in range(count):
         found[kept] = found[place]
         kept += row[found[place]] <= limit
@@ -44,12 +61,20 @@ def _shortlist(row: Floats, spread: float, smallest: Floats, found: Ints) -> int
 
 
 @kernel
-def _rank(row: Floats, spread: float, smallest: Floats, work: Ints, order: Ints, ends: Ints) -> int:
+def _rank(
+    row: Floats,
+    spread: float,
+    smallest: Floats,
+    minima: Floats,
+    work: Ints,
+    order: Ints,
+    ends: Ints,
+) -> int:
     """The number of tie groups that hold the k nearest columns.
 
     Group g, nearest first, is `order[ends[g]:ends[g + 1]]`, and is in column order.
     """
-    left = _shortlist(row, spread, smallest, work)
+    left = _shortlist(row, spread, smallest, minima, work)
     groups = taken = ends[0] = 0
     while taken < len(smallest) and left > 0:
         limit = _tie_limit(smallest[taken], spread)
@@ -69,11 +94,11 @@ def _rank(row: Floats, spread: float, smallest: Floats, work: Ints, order: Ints,
 @kernel
 def first_nearest(block: Floats, spread: float, k: int) -> Ints:
     """The k nearest columns of each row, nearest first. Equal distances go by column order."""
-    smallest, ends = np.empty(k), np.empty(k + 1, np.intp)
+    smallest, minima, ends = np.empty(k), np.empty(LANES), np.empty(k + 1, np.intp)
     work, order = np.empty(block.shape[1], np.intp), np.empty(block.shape[1], np.intp)
     nearest = np.empty((len(block), k), np.intp)
     for i in range(len(block)):
-        _rank(block[i], spread, smallest, work, order, ends)
+        _rank(block[i], spread, smallest, minima, work, order, ends)
         for place in range(k):
             nearest[i, place] = order[place]
     return nearest
@@ -100,12 +125,12 @@ def shared_votes(
     block: Floats, spread: float, k: int, codes: Ints, class_sizes: Ints
 ) -> tuple[Floats, Ints]:
     """k votes, of which the last tie group shares those that are left, and the winner."""
-    smallest, ends = np.empty(k), np.empty(k + 1, np.intp)
+    smallest, minima, ends = np.empty(k), np.empty(LANES), np.empty(k + 1, np.intp)
     work, order = np.empty(block.shape[1], np.intp), np.empty(block.shape[1], np.intp)
     votes = np.zeros((len(block), len(class_sizes)))
     winners = np.zeros(len(block), np.intp)
     for i in range(len(block)):
-        groups = _rank(block[i], spread, smallest, work, order, ends)
+        groups = _rank(block[i], spread, smallest, minima, work, order, ends)
         # Counted in whole numbers, so that equal votes compare equal.
         inside, tied = ends[groups - 1], ends[groups] - ends[groups - 1]
         for place in range(ends[groups]):

@@ -1,0 +1,91 @@
+"""MLadv against the plain NumPy version in tests/plain.py."""
+
+import cProfile
+import pstats
+from statistics import geometric_mean
+
+import numpy as np
+import plain
+from cases import split, timed
+
+from metricbench import MLadv, NeighborsClassifier
+
+CASES = [("car", "bin"), ("car", "int"), ("lymphography", "bin"), ("swd", "bin")]
+SETTINGS = {"mu": 0.5, "l1": 1e-4, "margin": 3.0, "epsilon": 3, "learning_rate": 0.1}
+PARTS = {
+    "Triplets, once": ["nearest_triplets"],
+    "XM and X'S (BLAS)": ["gradient_at:own"],
+    "Pair distances": ["distances"],
+    "Gaps and weights": ["_gaps", "_weigh"],
+    "Checking attacks": ["_check_attacks"],
+    "Choosing attacks": ["_choose_attacks", "_withdraw_attacks"],
+    "Spreading the gradient": ["spread", "_spread_attacks"],
+    "Projection": ["project_psd"],
+}
+
+
+def speed():
+    print("| Case | Plain | Compiled | Ratio | Updates: plain, compiled | Difference in M |")
+    print("|---|---|---|---|---|---|")
+    ratios = []
+    for case in CASES:
+        X, y = split(*case)[0]
+        fitted = MLadv(**SETTINGS).fit(X, y)
+        plain_time, (M, curve) = timed(plain.mladv, X, y, **SETTINGS)
+        time, _ = timed(fitted.fit, X, y, repeats=9)
+        ratios.append(plain_time / time)
+        print(
+            f"| {'-'.join(case)} | {plain_time:.2f} s | {1e3 * time:.0f} ms | {ratios[-1]:.0f} | "
+            f"{len(curve) - 1:,}, {fitted.n_iter_} | "
+            f"{np.linalg.norm(fitted.metric_ - M) / np.linalg.norm(M):.2%} |"
+        )
+    print(f"\nGeometric mean of the ratios: {geometric_mean(ratios):.0f}")
+
+
+def accuracy():
+    """Default stopping against 3,000 updates, which the tests show to be the plain version's."""
+    print("| Case | Default stopping | 3,000 updates | Difference ± se | Largest difference in M |")
+    print("|---|---|---|---|---|")
+    for case in CASES:
+        scores, errors = [], []
+        for seed in range(20):
+            (X, y), _, (X_test, y_test) = split(*case, seed)
+            early = MLadv(**SETTINGS).fit(X, y)
+            full = MLadv(**SETTINGS, tol=0, max_iter=3000).fit(X, y)
+            scores.append([100 * _accuracy(fit, X, y, X_test, y_test) for fit in (early, full)])
+            errors.append(
+                np.linalg.norm(early.metric_ - full.metric_) / np.linalg.norm(full.metric_)
+            )
+        gaps, means = -np.diff(scores), np.mean(scores, axis=0)
+        print(
+            f"| {'-'.join(case)} | {means[0]:.2f} | {means[1]:.2f} | "
+            f"{gaps.mean():+.2f} ± {gaps.std(ddof=1) / np.sqrt(20):.2f} | {max(errors):.1%} |"
+        )
+
+
+def _accuracy(fitted, X, y, X_test, y_test):
+    classifier = NeighborsClassifier(ties="first").fit(fitted.transform(X), y)
+    return classifier.score(fitted.transform(X_test), y_test)
+
+
+def profile():
+    columns = [_shares(*split(*case)[0]) for case in CASES]
+    print(f"| Part | {' | '.join('-'.join(case) for case in CASES)} |")
+    print("|---" * (len(CASES) + 1) + "|")
+    for part, shares in zip([*PARTS, "The rest"], zip(*columns, strict=True), strict=True):
+        print(f"| {part} | {' | '.join(f'{share:.0%}' for share in shares)} |")
+
+
+def _shares(X, y):
+    MLadv(**SETTINGS).fit(X, y)
+    with cProfile.Profile() as profiler:
+        for _ in range(10):
+            MLadv(**SETTINGS).fit(X, y)
+    stats, seconds = pstats.Stats(profiler), {}
+    for (file, _, name), (_, _, own, total, _) in stats.stats.items():
+        if "metricbench" in file:
+            seconds |= {name: total, f"{name}:own": own}
+    shares = [
+        sum(seconds.get(name, 0) for name in names) / stats.total_tt for names in PARTS.values()
+    ]
+    return [*shares, 1 - sum(shares)]

@@ -1,0 +1,27 @@
+"""Runs the benchmarks named on the command line, or all, on one thread. Use an idle machine."""
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+BENCHMARKS = [
+    "mladv.speed",
+    "mladv.accuracy",
+    "mladv.profile",
+    "lmnn.speed",
+    "scaling.neighbors",
+    "scaling.growth",
+    "scaling.memory",
+    "deep.step",
+]
+
+if __name__ == "__main__":
+    os.environ |= {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+    sys.path.append(str(Path(__file__).parents[1] / "tests"))
+    for name in sys.argv[1:] or BENCHMARKS:
+        if name not in BENCHMARKS:
+            sys.exit(f"{name} is not one of {', '.join(BENCHMARKS)}")
+        module, function = name.split(".")
+        print(f"\n## {name}\n", flush=True)
+        getattr(import_module(module), function)()
