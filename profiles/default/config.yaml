@@ -7,3 +7,4 @@ show-failed-logs: true
 # Every file is written atomically, so one that exists is whole even if its run was killed.
 ignore-incomplete: true
 quiet: [reason, host]
+keep-going: true

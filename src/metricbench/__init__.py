@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from metricbench.learners.lmnn import LMNN as LMNN
     from metricbench.learners.mladv import MLadv as MLadv
     from metricbench.learners.ord_lmnn import OrdLMNN as OrdLMNN
+    from metricbench.models.classifier import MetricClassifier as MetricClassifier
     from metricbench.neighbors.classifier import NeighborsClassifier as NeighborsClassifier
 
 # Lazy, because Snakemake builds the plan on every cluster node and needs no numeric library for it.
@@ -24,6 +25,7 @@ _HOMES = {
     "LMNN": "learners.lmnn",
     "LevelEncoder": "data.encoding",
     "MLadv": "learners.mladv",
+    "MetricClassifier": "models.classifier",
     "NeighborsClassifier": "neighbors.classifier",
     "NormalDML": "learners.deep.methods",
     "OrdLMNN": "learners.ord_lmnn",

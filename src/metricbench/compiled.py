@@ -4,6 +4,7 @@ A kernel may call only kernels of its own file: numba renews a cached kernel whe
 changes, and would go on running a stale copy of anything defined elsewhere.
 """
 
+import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -27,7 +28,7 @@ def kernel(function: Function) -> Function:
 
     def compile_in_turn(signature: Any) -> Any:
         # On a cold cache the second process waits here, then loads what the first has compiled.
-        with _cache_lock(dispatcher.stats.cache_path):
+        with _cache_lock(dispatcher.stats.cache_path, os.getpid()):
             return load_or_compile(signature)
 
     dispatcher.compile = compile_in_turn
@@ -35,6 +36,6 @@ def kernel(function: Function) -> Function:
 
 
 @cache
-def _cache_lock(folder: str) -> BaseFileLock:
-    """One re-entrant lock per folder, since compiling a kernel compiles those that it calls."""
+def _cache_lock(folder: str, process: int) -> BaseFileLock:
+    """Re-entrant, since compiling a kernel compiles those that it calls. A fork needs its own."""
     return FileLock(Path(folder) / "kernels.lock", poll_interval=0.005)

@@ -1,5 +1,6 @@
 """Errors whose message is meant for the user, and is shown without a traceback."""
 
+import errno
 import sys
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
@@ -21,4 +22,8 @@ def exit_on_input_error(main: Callable[..., object], *arguments: object) -> None
     try:
         main(*arguments)
     except InputError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS):
+            raise
         sys.exit(f"Error: {error}")

@@ -11,12 +11,12 @@ from metricbench.errors import InputError
 from metricbench.files import atomic
 
 KEY = b"metricbench"
-VERSIONS = {"table": 1, "job": 1, "scores": 1, "measures": 1, "trials": 1}
+VERSIONS = {"table": 1, "job": 1, "scores": 1, "measures": 1, "trials": 1, "model": 1}
 
 
 def write(path: Path, kind: str, table: pa.Table, **about: Any) -> None:
     """Write `table` atomically, with the format's name and version and `about` in its metadata."""
-    header = json.dumps({"format": kind, "version": VERSIONS[kind], **about}, sort_keys=True)
+    header = json.dumps({"format": kind, "version": VERSIONS[kind], **about})
     with atomic(path) as partial:
         pq.write_table(table.replace_schema_metadata({KEY: header}), partial, compression="zstd")
 
@@ -35,6 +35,6 @@ def read(path: Path, kind: str, columns: list[str] | None = None) -> tuple[pa.Ta
                 )
             return file.read(columns, use_threads=False), about
     except FileNotFoundError:
-        raise InputError(f"{path} does not exist; run the study that makes it") from None
+        raise InputError(f"{path} does not exist") from None
     except (OSError, pa.ArrowException) as error:
         raise InputError(f"{path} is damaged ({error}); delete it and run again") from None

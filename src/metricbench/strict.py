@@ -1,15 +1,17 @@
 """The base of every model that is read from YAML: frozen, and closed to unknown keys."""
 
 import re
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from metricbench.errors import unknown
+from metricbench.errors import InputError, unknown
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class Strict(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -32,7 +34,14 @@ def numbers_from_text(value: Any) -> Any:
     return value
 
 
-def one_line(error: ValidationError, values: Any) -> str:
+def validated(model: type[Model], values: dict[str, Any]) -> Model:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise InputError(_one_line(error, values)) from None
+
+
+def _one_line(error: ValidationError, values: Any) -> str:
     """The first fault in `values`, led by the keys and the names of the entries that hold it."""
     fault = error.errors()[0]
     path = []

@@ -1,5 +1,5 @@
 rule prepare:
-    """Download a data set if the cache lacks it, and write its typed table."""
+    """Write a typed table: of a user's file, or of a catalogue set, downloading it if need be."""
     output:
         STUDY + "/data/{table}.parquet",
     log:
@@ -8,9 +8,10 @@ rule prepare:
     conda:
         "../../envs/environment.yaml"
     params:
-        name=lambda wildcards: PLAN.tables[wildcards.table][0],
-        recipe=lambda wildcards: PLAN.tables[wildcards.table][1].model_dump_json(),
+        module=lambda wildcards: PLAN.tables[wildcards.table].module,
+        name=lambda wildcards: PLAN.tables[wildcards.table].origin,
+        recipe=lambda wildcards: PLAN.tables[wildcards.table].recipe.model_dump_json(),
     message:
         "prepare {params.name}"
     shell:
-        script_command("prepare") + " {params.name:q} {params.recipe:q} {output:q} > {log:q} 2>&1"
+        "printf %s {params.recipe:q} | " + script_command("prepare") + " {params.module:q} {params.name:q} {output:q} > {log:q} 2>&1"

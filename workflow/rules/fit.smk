@@ -1,17 +1,49 @@
+ruleorder: fit_deep > fit
+
+
 rule fit:
     """Tune one method on one split, and score the winner on its test rows."""
     input:
-        table_of,
+        lambda wildcards: table_file(PLAN.jobs[wildcards.job].table),
     output:
         STUDY + "/jobs/{job}.parquet",
     log:
         STUDY + "/logs/jobs/{job}.log",
+    group:
+        lambda wildcards: "short" if sizes.is_short(PLAN, PLAN.jobs[wildcards.job]) else None
     conda:
         "../../envs/environment.yaml"
     threads: 1
+    resources:
+        mem_mb=from_size(sizes.megabytes),
+        runtime=from_size(sizes.minutes),
     params:
         job=lambda wildcards: PLAN.jobs[wildcards.job].to_json(),
     message:
         "fit {wildcards.job}"
     shell:
         script_command("fit") + " {params.job:q} {input:q} {output:q} > {log:q} 2>&1"
+
+
+# A rule of their own, so that a profile can give these jobs a GPU.
+use rule fit as fit_deep with:
+    wildcard_constraints:
+        job="[^/]+/(" + "|".join(sorted(DEEP_METHODS)) + ")/[^/]+",
+
+
+rule model:
+    """Fit the best distance to all the rows of a user's file."""
+    input:
+        manifest=MANIFEST,
+        scores=f"{STUDY}/scores.parquet",
+        table=lambda wildcards: table_file(PLAN.models[wildcards.dataset]),
+    output:
+        STUDY + "/models/{dataset}.parquet",
+    log:
+        STUDY + "/logs/models/{dataset}.log",
+    conda:
+        "../../envs/environment.yaml"
+    message:
+        "save a model of {wildcards.dataset}"
+    shell:
+        script_command("model") + " {input:q} {wildcards.dataset:q} {output:q} > {log:q} 2>&1"

@@ -4,6 +4,7 @@ rule manifest:
         MANIFEST,
     log:
         f"{STUDY}/logs/manifest.log",
+    priority: 1
     localrule: True
     message:
         "list the jobs"
@@ -11,18 +12,33 @@ rule manifest:
         write_manifest(PLAN, Path(output[0]))
 
 
+rule report_code:
+    """An empty file, whose name changes with the report's code and so renews the report."""
+    output:
+        REPORT_CODE,
+    log:
+        f"{STUDY}/logs/report_code.log",
+    localrule: True
+    message:
+        "note the report's code"
+    run:
+        write_alone(Path(output[0]), "")
+
+
 rule collect:
     input:
+        JOBS,
+        [table_file(name) for name in PLAN.tables],
         manifest=MANIFEST,
-        jobs=JOBS,
     output:
         expand(f"{STUDY}/{{table}}.parquet", table=["scores", "measures", "trials"]),
     log:
         f"{STUDY}/logs/collect.log",
+    localrule: True
     conda:
         "../../envs/environment.yaml"
     params:
-        folder=lambda wildcards, output: str(Path(output[0]).parent),
+        folder=study_folder,
     message:
         "collect the results"
     shell:
@@ -32,17 +48,21 @@ rule collect:
 rule report:
     input:
         rules.collect.output,
+        REPORT_CODE,
+        models=MODELS,
     output:
-        f"{STUDY}/report.html",
-        multiext(f"{STUDY}/table", ".csv", ".md", ".tex"),
-        directory(f"{STUDY}/plots"),
+        report(f"{STUDY}/report.html", category="Report"),
+        [report(f"{STUDY}/table.{kind}", category="Tables") for kind in ("csv", "md", "tex")],
+        f"{STUDY}/verdict.txt",
+        report(directory(f"{STUDY}/plots"), patterns=["{name}.png"], category="Plots"),
     log:
         f"{STUDY}/logs/report.log",
+    localrule: True
     conda:
         "../../envs/environment.yaml"
     params:
-        folder=lambda wildcards, output: str(Path(output[0]).parent),
+        folder=study_folder,
     message:
         "write the tables, plots and report"
     shell:
-        script_command("report") + " {params.folder:q} > {log:q} 2>&1"
+        script_command("report") + " {params.folder:q} {input.models:q} > {log:q} 2>&1"

@@ -1,7 +1,8 @@
-"""Arguments: the data set's name, its recipe as JSON, and the table to write."""
+"""Arguments: the module to use, the data set's name, and the table to write. Input: the recipe."""
 
 import sys
 
 from metricbench.warm.client import run
 
-run("metricbench.data.prepare:main", sys.argv[1:])
+module, name, output = sys.argv[1:]
+run(f"{module}:main", [name, sys.stdin.read(), output])

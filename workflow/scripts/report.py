@@ -1,4 +1,4 @@
-"""Argument: the study's folder."""
+"""Arguments: the study's folder, then any models."""
 
 import sys
 

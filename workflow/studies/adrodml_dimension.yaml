@@ -16,6 +16,7 @@ methods:
 seeds: [0, 1, 2, 3, 4]
 trials: 1
 ties: share
+score: accuracy
 neighbors: [3]
 measures: [curves]
 variants:

@@ -13,6 +13,7 @@ methods:
 seeds: [0, 1, 2, 3, 4]
 trials: 12
 ties: share
+score: accuracy
 neighbors: [3]
 measures: [curves, bound]
 variants: []

@@ -8,6 +8,7 @@ methods: [{name: mladv, settings: {l1: 0.01, margin: 1.0}}]
 seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
 trials: 10
 ties: first
+score: accuracy
 neighbors: [3]
 measures: [bound]
 variants:

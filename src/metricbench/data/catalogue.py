@@ -10,6 +10,7 @@ from metricbench.data.schema import Recipe, Split
 
 class Entry(Recipe):
     title: str
+    rows: int
     credit: str
     note: str = ""
     split: Split = Split(train=0.2)

@@ -24,3 +24,12 @@ def discretise(values: pd.Series, n_levels: int, ambiguity: float = 0.0) -> pd.S
     codes[present] = levels
     names = [str(level + 1) for level in range(len(thresholds) + 1)]
     return pd.Series(pd.Categorical.from_codes(codes, names, True), values.index, name=values.name)
+
+
+def discretised(features: pd.DataFrame, n_levels: int | None, ambiguity: float) -> pd.DataFrame:
+    """With every numeric column cut into `n_levels`, if that is given."""
+    result = features.copy(deep=False)
+    if n_levels:
+        for name, values in features.select_dtypes(float).items():
+            result[name] = discretise(values, n_levels, ambiguity)
+    return result

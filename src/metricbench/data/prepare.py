@@ -1,11 +1,11 @@
-"""From a recipe to a typed table."""
+"""From a catalogue set's recipe to a typed table."""
 
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from metricbench.data.discretise import discretise
+from metricbench.data.discretise import discretised
 from metricbench.data.schema import Recipe
 from metricbench.data.sources import read_source
 from metricbench.data.table import Table, save_table, typed
@@ -19,13 +19,13 @@ def prepare(name: str, recipe: Recipe) -> Table:
     if recipe.sample:
         kept &= _drawn(labels, recipe.sample)
     cells, labels = (part[kept].reset_index(drop=True) for part in (cells, labels))
-    features = {}
-    for place, column in enumerate(recipe.all_columns):
-        values = typed(cells[place].rename(column.name), column)
-        if column.kind == "numeric" and recipe.discretise:
-            values = discretise(values, recipe.discretise, recipe.ambiguity)
-        features[column.name] = values
-    return Table(pd.DataFrame(features), typed(labels, recipe.target))
+    features = {
+        column.name: typed(cells[place].rename(column.name), column)
+        for place, column in enumerate(recipe.all_columns)
+        if column.kind != "ignored"
+    }
+    frame = discretised(pd.DataFrame(features), recipe.discretise, recipe.ambiguity)
+    return Table(frame, typed(labels, recipe.target), about={"sha256": recipe.source.sha256})
 
 
 def _drawn(labels: pd.Series, counts: dict[str, int]) -> np.ndarray:

@@ -4,12 +4,20 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from metricbench.layout import Kind
 from metricbench.strict import Strict, numbers_from_text
 
 
-def _whole_number_as_text(value: Any) -> Any:
-    return str(value) if type(value) is int else value
+def _number_as_text(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError(f"YAML read this as {value}; put quotes around yes, no, true and false")
+    return str(value) if isinstance(value, int | float) else value
+
+
+def _one_character(value: Any) -> Any:
+    value = "\t" if value in ("tab", "\\t") else value
+    if not isinstance(value, str) or len(value) != 1 or value in '"\r\n':
+        raise ValueError(f"must be one character, or tab, not {value!r}")
+    return value
 
 
 def _share_or_count(value: Any) -> Any:
@@ -19,7 +27,7 @@ def _share_or_count(value: Any) -> Any:
     raise ValueError(f"must be a share between 0 and 1, or a whole number of rows, not {value!r}")
 
 
-Label = Annotated[str, BeforeValidator(_whole_number_as_text)]
+Label = Annotated[str, BeforeValidator(_number_as_text)]
 Count = Annotated[int, Field(ge=1, strict=True), BeforeValidator(numbers_from_text)]
 Size = Annotated[int | float, BeforeValidator(_share_or_count)]
 
@@ -38,13 +46,52 @@ class Source(Strict):
 
 
 class Column(Strict):
-    name: str
-    kind: Kind
+    name: Label
+    """As in the file's header, or its position from 1 if there is none."""
+    kind: Literal["ordinal", "nominal", "numeric", "ignored"] | None = None
+    """By default it is inferred."""
     levels: tuple[Label, ...] = ()
+    """An ordinal column's answers, lowest first."""
+    missing: tuple[Label, ...] = ()
+    """Answers that mean there is none, such as 99."""
+
+    @model_validator(mode="after")
+    def _levels_have_a_kind(self) -> Self:
+        if self.levels and self.kind is None:
+            raise ValueError("levels need a kind: ordinal if that is their order, or nominal")
+        return self
+
+
+class ReadOptions(Strict):
+    """How to read a user's file, where that cannot be told from the file."""
+
+    sheet: Label | None = None
+    """Of a workbook. By default, the one that has the target."""
+    separator: Annotated[str, BeforeValidator(_one_character)] | None = None
+    """Between cells: one character, or `tab`. A space stands for any run of them."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark."""
+    charset: str | None = None
+    """Such as `cp1250`. By default UTF-8, UTF-16 or Windows-1252."""
+    header: bool | None = None
+    """Whether a row names the columns."""
+
+
+class FileRecipe(Strict):
+    """Everything that decides the typed table of a user's file."""
+
+    file: str
+    sha256: str
+    options: ReadOptions
+    target: str
+    group: str | None
+    columns: tuple[Column, ...]
+    discretise: int | None
+    ambiguity: float
 
 
 class Recipe(Strict):
-    """Everything that decides a typed table."""
+    """Everything that decides the typed table of a catalogue set."""
 
     source: Source
     columns: tuple[Column, ...] = ()
@@ -68,16 +115,27 @@ class Split(Strict):
     """Sizes, as shares of all rows or as counts. Parts left out divide the remaining rows."""
 
     train: Size | None = None
+    """Rows drawn at random, without regard to class."""
     train_per_class: Count | None = None
+    """In place of `train`."""
     validation: Size | None = None
+    """The rows that settings are chosen on."""
     test: Size | None = None
+    """The rows that the winner is scored on."""
     refit: bool = False
     """Whether the winner is fitted again, on the training and validation rows together."""
+    folds: (
+        Annotated[int, Field(ge=2, le=20, strict=True), BeforeValidator(numbers_from_text)] | None
+    ) = None
+    """With `test` alone: draw it class by class, tune on this many folds of the rest, and refit."""
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
-        if (self.train is None) == (self.train_per_class is None):
-            raise ValueError("give either train or train_per_class")
+        if self.folds:
+            if self.test is None or self.train or self.train_per_class or self.validation:
+                raise ValueError("with folds, give test and no other size")
+        elif (self.train is None) == (self.train_per_class is None):
+            raise ValueError("give one of train, train_per_class and folds")
         sizes = (self.train, self.validation, self.test)
         total = round(sum(size for size in sizes if isinstance(size, float)), 9)
         if total > 1 or (total == 1 and not all(isinstance(size, float) for size in sizes)):

@@ -1,12 +1,14 @@
 """The typed table that every study starts from, and its file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
 from metricbench import storage
+from metricbench.arrays import Ints
 from metricbench.data.schema import Column
 from metricbench.errors import InputError
 
@@ -17,6 +19,10 @@ class Table:
 
     features: pd.DataFrame
     target: pd.Series
+    groups: Ints | None = None
+    """Rows with one number here stay on one side of every split."""
+    about: dict[str, Any] = field(default_factory=dict)
+    """For a user's file: how it was understood."""
 
 
 def typed(values: pd.Series, column: Column) -> pd.Series:
@@ -29,20 +35,30 @@ def typed(values: pd.Series, column: Column) -> pd.Series:
     return values.astype("category").cat.set_categories(column.levels, column.kind == "ordinal")
 
 
-def save_table(table: Table, path: Path) -> None:
-    frame = pd.concat([table.features, table.target], axis=1)
-    columns = [_described(frame[name]).model_dump() for name in frame]
-    storage.write(path, "table", pa.Table.from_pandas(frame, preserve_index=False), columns=columns)
+def save_table(table: Table, path: Path, kind: str = "table", **more: Any) -> None:
+    """Columns are stored by position, so that no name of a user's can clash with another."""
+    columns = [values for _, values in table.features.items()] + [table.target]
+    arrays = {str(place): pa.array(values) for place, values in enumerate(columns)}
+    if table.groups is not None:
+        arrays["group"] = pa.array(table.groups)
+    described = [_described(values).model_dump(exclude={"missing"}) for values in columns]
+    storage.write(path, kind, pa.table(arrays), columns=described, about=table.about, **more)
 
 
 def load_table(path: Path) -> Table:
-    stored, about = storage.read(path, "table")
-    frame = stored.to_pandas(use_threads=False)
-    # Parquet does not promise to keep the order of levels, or those that no row has.
-    for column in about["columns"]:
-        if column["kind"] != "numeric":
-            frame[column["name"]] = typed(frame[column["name"]], Column(**column))
-    return Table(frame.iloc[:, :-1], frame.iloc[:, -1])
+    return stored_table(*storage.read(path, "table"))
+
+
+def stored_table(stored: pa.Table, header: dict[str, Any]) -> Table:
+    columns = {}
+    for place, column in enumerate(header["columns"]):
+        if column["kind"] == "numeric":
+            columns[place] = stored[place].to_numpy()
+        else:  # Parquet does not promise to keep the order of levels, or those that no row has
+            columns[place] = typed(stored[place].to_pandas(), Column(**column))
+    frame = pd.DataFrame(columns).set_axis([column["name"] for column in header["columns"]], axis=1)
+    groups = stored["group"].to_numpy() if "group" in stored.column_names else None
+    return Table(frame.iloc[:, :-1], frame.iloc[:, -1], groups, header["about"])
 
 
 def _described(values: pd.Series) -> Column:

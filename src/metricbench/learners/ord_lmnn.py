@@ -90,16 +90,25 @@ class OrdLMNN(MahalanobisLearner):
 
     def fit(self, X: Any, y: Any) -> Self:
         X, codes = self._training_data(X, y)
-        self._levels = find_levels(X, self.layout)
         targets = nearest_targets(X, codes, self.n_targets)
         impostors = nearest_impostors(X, codes, self.n_impostors)
-        loss = ExpectedLoss(Intervals(X, self._levels), targets, impostors, self.push)
+        loss = ExpectedLoss(
+            Intervals(X, find_levels(X, self.layout)), targets, impostors, self.push
+        )
         descent = HingeDescent(loss.start(), self.max_iter, self.tol, self._report)
         descent.run(loss)
         self.loss_curve_ = descent.curve(loss(descent.point, 0.0)[0])
         self.n_iter_ = len(self.loss_curve_) - 1
-        L, self.widths_ = loss.unpack(descent.point)
-        self._set_metric(L.T @ L)
+        L, widths = loss.unpack(descent.point)
+        return self._solved(X, L.T @ L, widths)
+
+    def _solved(self, X: Floats, M: Floats, widths: Floats) -> Self:
+        self._levels, self.widths_, self.n_features_in_ = (
+            find_levels(X, self.layout),
+            widths,
+            len(M),
+        )
+        self._set_metric(M)
         return self
 
     def transform(self, X: Any) -> Floats:

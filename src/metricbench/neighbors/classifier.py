@@ -1,5 +1,6 @@
 """k nearest neighbours, with a stated rule for ties."""
 
+from collections.abc import Iterator
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -10,7 +11,7 @@ from metricbench.arrays import Floats, Ints
 from metricbench.checks import COUNT, Limits, OneOf, check_settings, class_codes
 from metricbench.errors import InputError
 from metricbench.neighbors.distances import Dissimilarity, SquaredDistances, blocks
-from metricbench.neighbors.ranking import first_nearest, first_votes, shared_votes
+from metricbench.neighbors.ranking import first_nearest, first_votes, nearest_groups, shared_votes
 
 TIE_RULES = ("share", "first")
 LARGEST_VALUE = 1e150  # squares of larger values overflow
@@ -55,7 +56,7 @@ class NeighborsClassifier(ClassifierMixin, BaseEstimator):
         if len(X) < self.n_neighbors:
             raise InputError(f"too few rows: {len(X)} sample(s) for {self.n_neighbors} neighbours")
         self.classes_, self._codes = class_codes(y)
-        self._rows = _within_range(X).copy()
+        self._rows, self._class_sizes = _within_range(X).copy(), np.bincount(self._codes)
         return self
 
     def predict(self, X: Any) -> Any:
@@ -70,21 +71,38 @@ class NeighborsClassifier(ClassifierMixin, BaseEstimator):
         shares[tied, winners[tied]] = np.nextafter(shares[tied].max(axis=1), 2)
         return shares
 
+    def voters(self, X: Any) -> list[tuple[Ints, Floats, Floats]]:
+        """For each row: the training rows that vote, nearest first, their distances and votes."""
+        found, k = [], int(self.n_neighbors)
+        for block, spread in self._blocks(X):
+            for row in block:
+                rows, votes = nearest_groups(row, spread, k)
+                if self.ties == "first":
+                    rows, votes = rows[:k], np.ones(k)
+                found.append((rows, row[rows] if self.dissimilarity else np.sqrt(row[rows]), votes))
+        return found
+
     def _vote(self, X: Any) -> tuple[Floats, Ints]:
+        results, k = [], int(self.n_neighbors)
+        for block, spread in self._blocks(X):
+            if self.ties == "share":
+                results.append(shared_votes(block, spread, k, self._codes, self._class_sizes))
+            else:
+                nearest = first_nearest(block, spread, k)
+                results.append(first_votes(nearest, self._codes, len(self.classes_)))
+        votes, winners = zip(*results, strict=True)
+        return np.concatenate(votes), np.concatenate(winners)
+
+    def _blocks(self, X: Any) -> Iterator[tuple[Floats, float]]:
+        """Squared distances or dissimilarities to the training rows, and the scale of a tie."""
         check_is_fitted(self)
         X = _within_range(validate_data(self, X, dtype=np.float64, reset=False))
-        k, class_sizes = int(self.n_neighbors), np.bincount(self._codes)
         euclidean = None if self.dissimilarity else SquaredDistances(self._rows)
-        spread = euclidean.spread if euclidean else 0.0
-        votes, winners = np.empty((len(X), len(class_sizes))), np.empty(len(X), np.intp)
         for part in blocks(len(X), len(self._rows)):
-            block = euclidean(X[part]) if euclidean else self._dissimilarities(X[part])
-            if self.ties == "share":
-                result = shared_votes(block, spread, k, self._codes, class_sizes)
+            if euclidean:
+                yield euclidean(X[part]), euclidean.spread
             else:
-                result = first_votes(first_nearest(block, spread, k), self._codes, len(class_sizes))
-            votes[part], winners[part] = result
-        return votes, winners
+                yield self._dissimilarities(X[part]), 0.0
 
     def _dissimilarities(self, queries: Floats) -> Floats:
         assert self.dissimilarity is not None

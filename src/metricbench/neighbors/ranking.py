@@ -105,6 +105,20 @@ def first_nearest(block: Floats, spread: float, k: int) -> Ints:
 
 
 @kernel
+def nearest_groups(row: Floats, spread: float, k: int) -> tuple[Ints, Floats]:
+    """One row's columns up to the last that ties with the k-th, and their shared votes."""
+    work, order, ends = (
+        np.empty(len(row), np.intp),
+        np.empty(len(row), np.intp),
+        np.empty(k + 1, np.intp),
+    )
+    groups = _rank(row, spread, np.empty(k), np.empty(LANES), work, order, ends)
+    inside, votes = ends[groups - 1], np.ones(ends[groups])
+    votes[inside:] = (k - inside) / (ends[groups] - inside)
+    return order[: ends[groups]].copy(), votes
+
+
+@kernel
 def first_votes(nearest: Ints, codes: Ints, n_classes: int) -> tuple[Floats, Ints]:
     """One vote per neighbour, and the winner: among equal classes, the nearest neighbour's."""
     votes = np.zeros((len(nearest), n_classes))

@@ -1,5 +1,6 @@
 """A finished study, as its scores and measures files describe it."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +9,8 @@ from typing import Any
 import pandas as pd
 
 from metricbench import storage
-from metricbench.study.spec import ANY_ENCODING
+from metricbench.study.score_names import SCORES, Score
+from metricbench.study.spec import ANY_ENCODING, TUNED_ENCODING
 
 CELL = ["dataset", "variant", "method", "encoding"]
 
@@ -25,15 +27,38 @@ class Study:
     def config(self) -> dict[str, Any]:
         return self.about["config"]
 
+    @property
+    def score_name(self) -> str:
+        return self.config["score"]
+
+    @property
+    def score(self) -> Score:
+        return SCORES[self.score_name]
+
+    @property
+    def score_label(self) -> str:
+        return f"Test {self.score.title}" + " (%)" * self.score.percent
+
+    def number(self, value: float, score: str | None = None) -> str:
+        if math.isnan(value):
+            return "–"
+        return (
+            f"{100 * value:z.1f}" if SCORES[score or self.score_name].percent else f"{value:z.3f}"
+        )
+
+    def dataset(self, name: str) -> dict[str, Any]:
+        return next(entry for entry in self.about["datasets"] if entry["name"] == name)
+
     def dataset_title(self, name: str) -> str:
-        return next(entry["title"] for entry in self.about["datasets"] if entry["name"] == name)
+        return self.dataset(name)["title"]
 
     def data_title(self, dataset: str, variant: str) -> str:
         return ", ".join(filter(None, [self.dataset_title(dataset), variant]))
 
     def method_title(self, name: str, encoding: str = ANY_ENCODING) -> str:
         title = next(entry["title"] for entry in self.about["methods"] if entry["name"] == name)
-        return title if encoding == ANY_ENCODING else f"{title} ({encoding})"
+        alone = encoding == TUNED_ENCODING and self.config["encodings"] == [encoding]
+        return title if alone or encoding == ANY_ENCODING else f"{title} ({encoding})"
 
     def columns(self, cells: pd.DataFrame) -> list[tuple[str, str]]:
         """The methods and encodings among `cells`, in the config's order."""
@@ -43,10 +68,10 @@ class Study:
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        """Per cell: accuracy's mean and sample sd over the seeds that worked, and their counts."""
-        accuracy = self.scores.groupby(CELL, sort=False)["accuracy"]
-        summary = accuracy.agg(mean="mean", sd="std", n_ok="count", n_failed="size").reset_index()
-        return summary.assign(n_failed=summary["n_failed"] - summary["n_ok"])
+        """Per cell: the score's mean and sample sd over the seeds that worked, and their counts."""
+        scores = self.scores.groupby(CELL, sort=False)[self.score_name]
+        summary = scores.agg(mean="mean", sd="std", n_ok="count", n_failed="size").reset_index()
+        return summary.assign(n_failed=summary["n_failed"] - summary["n_ok"], score=self.score_name)
 
 
 def load_study(folder: Path) -> Study:

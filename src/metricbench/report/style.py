@@ -22,12 +22,16 @@ COLOURS = {
     "dml_cons": "#44AA99",
     "adrodml": "#882255",
     "majority": "#000000",
+    "gower": "#999933",
+    "mvdm": "#AA4499",
+    "logistic_regression": "#663333",
 }
-OTHER_COLOURS = ("#117733", "#999933", "#AA4499", "#CC6677", "#663333", "#225555", "#6699CC")
+OTHER_COLOURS = ("#117733", "#CC6677", "#225555", "#6699CC", "#997700", "#994455", "#004488")
 MARKERS = "osD^vP*X"
 REGION_COLOURS = {"support": "#117733", "vulnerable": "#DDAA33", "robust": "#332288"}
 BAND = "Means over the splits, ± one standard error."
-LINES = {"int": "--", "bin": "-", "any": "-"}
+DPI = 160
+LINES = {"int": "--", "bin": "-", "any": "-", "tuned": "-."}
 
 matplotlib.rcParams.update(
     {
@@ -53,7 +57,7 @@ class Plot:
 
     def save(self, folder: Path) -> None:
         (folder / self.name).parent.mkdir(parents=True, exist_ok=True)
-        self.figure.savefig(folder / f"{self.name}.png", dpi=160)
+        self.figure.savefig(folder / f"{self.name}.png", dpi=DPI)
         # Without a date, the same results give the same file.
         self.figure.savefig(folder / f"{self.name}.pdf", metadata={"CreationDate": None})
 

@@ -1,4 +1,4 @@
-"""Accuracy as mean ± sd, one row per method: for the page, and as Markdown and LaTeX."""
+"""The study's score as mean ± sd, one row per method: for the page, and as Markdown and LaTeX."""
 
 import math
 import re
@@ -31,11 +31,11 @@ class Table:
     rows: list[list[Cell]]
 
 
-def accuracy_tables(study: Study) -> list[Table]:
+def main_tables(study: Study) -> list[Table]:
     """One table with a column per data set, or, with variants, one for each data set."""
     summary, seeds = study.summary, len(study.config["seeds"])
-    caption = f"Test accuracy in %, mean ± sd over {seeds} splits."
-    caption = "Test accuracy in %, on one split." if seeds == 1 else caption
+    caption = f"{study.score_label}, mean ± sd over {seeds} splits."
+    caption = f"{study.score_label}, on one split." if seeds == 1 else caption
     if not study.config["variants"]:
         titled = summary.assign(title=summary["dataset"].map(study.dataset_title))
         return [_table(study, titled, "dataset", caption)]
@@ -55,24 +55,28 @@ def accuracy_tables(study: Study) -> list[Table]:
 def _table(study: Study, cells: pd.DataFrame, across: str, caption: str) -> Table:
     titles = dict(zip(cells[across], cells["title"], strict=True))
     # A mean that leaves out failed splits is not comparable, so it cannot be the best.
-    best = cells[cells["n_failed"] == 0].groupby(across)["mean"].max()
+    best = (
+        cells[cells["n_failed"] == 0]
+        .groupby(across)["mean"]
+        .agg("max" if study.score.sign > 0 else "min")
+    )
     found = {(c.method, c.encoding, getattr(c, across)): c for c in cells.itertuples()}
     rows = [
         [
             Cell(study.method_title(*column)),
-            *(_cell(found.get((*column, key)), best.get(key, math.inf)) for key in titles),
+            *(_cell(study, found.get((*column, key)), best.get(key, math.inf)) for key in titles),
         ]
         for column in study.columns(cells)
     ]
-    return Table(f"{caption} The highest mean is in bold.", ["Method", *titles.values()], rows)
+    return Table(f"{caption} The best mean is in bold.", ["Method", *titles.values()], rows)
 
 
-def _cell(cell: Any, best: float) -> Cell:
+def _cell(study: Study, cell: Any, best: float) -> Cell:
     if cell is None:
         return Cell("–")
     if cell.n_ok == 0:
         return Cell(f"all {cell.n_failed} failed" if cell.n_failed > 1 else "failed")
-    text = f"{100 * cell.mean:.1f}" + (f" ± {100 * cell.sd:.1f}" if cell.n_ok > 1 else "")
+    text = study.number(cell.mean) + (f" ± {study.number(cell.sd)}" if cell.n_ok > 1 else "")
     if cell.n_failed:
         return Cell(f"{text} ({cell.n_failed} of {cell.n_failed + cell.n_ok} failed)")
     return Cell(text, math.isclose(cell.mean, best))

@@ -2,32 +2,68 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from metricbench import storage
-from metricbench.study.results import SCORES, read_result
+from metricbench.errors import InputError
+from metricbench.study.results import SCALARS, SCHEMA, read_result
 from metricbench.study.spec import LABELS, Job
 
 LONG_TABLES = ("measures", "trials")
+BATCH = 200  # one-row tables take far more memory than their values, until they are combined
 
 
 def main(manifest: str, folder: str) -> None:
-    planned = json.loads(Path(manifest).read_text(encoding="utf-8"))
-    rows, versions = [], {}
-    for job in (Job(**spec) for spec in planned["jobs"]):
-        path = Path(folder, "jobs", f"{job.name}.parquet")
-        row, used = read_result(path, job, [*SCORES, *LONG_TABLES])
-        rows.append(row.replace_schema_metadata())
-        for library, version in used.items():
-            versions[library] = sorted({version, *versions.get(library, [])})
-    results = pa.concat_tables(rows).combine_chunks()
+    tables, about = collect(Path(manifest), Path(folder))
     for name in LONG_TABLES:
-        storage.write(Path(folder, f"{name}.parquet"), name, _unnested(results, name))
-    scores = results.select(list(SCORES))
-    about = {"study": planned["study"], "versions": versions}
-    storage.write(Path(folder, "scores.parquet"), "scores", scores, **about)
+        storage.write(Path(folder, f"{name}.parquet"), name, tables[name])
+    storage.write(Path(folder, "scores.parquet"), "scores", tables["scores"], **about)
+
+
+def collect(
+    manifest: Path, folder: Path, partial: bool = False
+) -> tuple[dict[str, pa.Table], dict[str, Any]]:
+    """The tables, and what describes them. If `partial`, a job with no sound result is "missing"."""
+    planned = json.loads(manifest.read_text(encoding="utf-8"))
+    jobs, columns = [Job(**spec) for spec in planned["jobs"]], [*SCALARS, *LONG_TABLES]
+    batches, versions = [], {}
+    for start in range(0, len(jobs), BATCH):
+        rows = []
+        for job in jobs[start : start + BATCH]:
+            path = folder / "jobs" / f"{job.name}.parquet"
+            try:
+                row, used = read_result(path, job, columns)
+            except InputError as error:
+                if not partial:
+                    raise
+                reason = str(error) if path.exists() else _why_missing(job, folder)
+                missing = job.labels | {"status": "missing", "reason": reason}
+                row, used = pa.Table.from_pylist([missing], SCHEMA).select(columns), {}
+            rows.append(row.replace_schema_metadata().cast(pa.schema(map(SCHEMA.field, columns))))
+            for library, version in used.items():
+                versions[library] = sorted({version, *versions.get(library, [])})
+        batches.append(pa.concat_tables(rows).combine_chunks())
+    tables = {
+        name: pa.concat_tables(_unnested(batch, name) for batch in batches) for name in LONG_TABLES
+    }
+    tables["scores"] = pa.concat_tables(batches).select(list(SCALARS))
+    table_of = {job.dataset: folder / "data" / f"{job.table}.parquet" for job in jobs}
+    for dataset in planned["study"]["datasets"]:
+        if (table := table_of.get(dataset["name"])) and (table.exists() or not partial):
+            header = storage.read(table, "table", [])[1]
+            dataset |= {"class_names": header["columns"][-1]["levels"], "table": header["about"]}
+    return tables, {"study": planned["study"], "versions": versions}
+
+
+def _why_missing(job: Job, folder: Path) -> str:
+    logs = (
+        folder / "logs" / "jobs" / f"{job.name}.log",
+        folder / "logs" / "data" / f"{job.table}.log",
+    )
+    return f"No result; see {logs[0] if (folder / 'data' / f'{job.table}.parquet').exists() else logs[1]}"
 
 
 def _unnested(results: pa.Table, name: str) -> pa.Table:

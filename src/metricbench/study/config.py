@@ -9,17 +9,18 @@ from pydantic import (
     BeforeValidator,
     Field,
     JsonValue,
-    ValidationError,
     model_validator,
 )
 
 from metricbench.data.catalogue import catalogue
-from metricbench.data.schema import Count, Label, Split
-from metricbench.errors import InputError, unknown
-from metricbench.strict import Strict, numbers_from_text, one_line
+from metricbench.data.schema import Column, Count, Label, ReadOptions, Split
+from metricbench.errors import unknown
+from metricbench.strict import Strict, numbers_from_text, validated
 from metricbench.study.registry import MEASURES, METHODS
+from metricbench.study.score_names import SCORES
+from metricbench.study.spec import TUNED_ENCODING
 
-ENCODINGS = ("int", "bin")
+ENCODINGS = ("int", "bin", TUNED_ENCODING)
 NAME = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,59}"
 
 
@@ -61,6 +62,7 @@ SOME = Field(min_length=1)
 
 class Named(Strict):
     name: Name
+    """A built-in name, or one of your own."""
 
     @model_validator(mode="before")
     @classmethod
@@ -72,45 +74,76 @@ class Preparation(Named):
     """What a data set's entry and a variant can both change about the data."""
 
     split: Split | None = None
+    """By default, the catalogue's; for a file, `{test: 0.25, folds: 3}`."""
     features: Count | None = None
+    """Keep only this many features, drawn anew for each seed."""
     discretise: Annotated[int, Field(ge=2, le=100, strict=True), NUMBERS] | None = None
+    """Cut each numeric feature into this many levels of equal frequency, over all rows."""
     ambiguity: Annotated[float, Field(ge=0, le=1, strict=True), NUMBERS] | None = None
+    """Then move this share of its values, those nearest a threshold, across it."""
 
 
-class DatasetEntry(Preparation):
+class DatasetEntry(ReadOptions, Preparation):
     base: str | None = None
-    ordinal: list[Label] = []
-    nominal: list[Label] = []
+    """The catalogue set that this one alters."""
     drop_classes: list[Label] = []
+    """Classes of a catalogue set to leave out. For a file, list them as the target's `missing`."""
+    file: str | None = None
+    """A file of your own, relative to the working directory."""
+    target: Label | None = None
+    """Its column of classes."""
+    group: Label | None = None
+    """Its column, such as a household, whose rows stay on one side of every split."""
+    columns: Annotated[list[Column], DISTINCT] = []
+    """Corrections to columns. For a catalogue set, only `kind` can change."""
 
     @property
     def origin(self) -> str:
         return self.base or self.name
 
     @model_validator(mode="after")
-    def _in_catalogue(self) -> Self:
-        if self.origin not in catalogue():
-            raise ValueError(unknown("data set", self.origin, catalogue()))
+    def _defined(self) -> Self:
+        if self.file is None:
+            self._check_against_catalogue()
+        elif self.target is None:
+            raise ValueError("a file needs a target")
+        elif self.base or self.drop_classes:
+            raise ValueError("base and drop_classes are for catalogue sets, not for a file")
+        return self
+
+    def _check_against_catalogue(self) -> None:
+        for option in ("target", "group", *ReadOptions.model_fields):
+            if getattr(self, option) is not None:
+                raise ValueError(f"{option} needs a file")
+        _check_among("data set", [self.origin], catalogue())
         entry = catalogue()[self.origin]
-        columns = [column.name for column in entry.columns]
-        _check_among("column", self.ordinal + self.nominal, columns)
-        _no_repeats(self.ordinal + self.nominal)
-        for column in entry.columns:
-            if column.kind == "numeric" and column.name in self.ordinal + self.nominal:
-                raise ValueError(f"column {column.name!r} is numeric; use discretise")
+        kinds = {column.name: column.kind for column in entry.columns}
+        _check_among("column", [column.name for column in self.columns], kinds)
+        for column in self.columns:
+            if column.kind is None or column.levels or column.missing:
+                raise ValueError(f"give column {column.name!r} a kind, and nothing else")
+            if column.kind != "ignored" and (column.kind == "numeric") != (
+                kinds[column.name] == "numeric"
+            ):
+                raise ValueError(
+                    f"column {column.name!r} is {kinds[column.name]}, and cannot be {column.kind}"
+                )
         _check_among("class", self.drop_classes, entry.target.levels)
         if len(set(entry.target.levels) - set(self.drop_classes)) < 2:
             raise ValueError("drop_classes leaves fewer than two classes")
-        return self
 
 
 class Choice(Strict):
     """The values that a search draws from: a list of them, or an interval."""
 
     values: Annotated[list[JsonValue], SOME] | None = None
+    """The values to try. A plain list means this."""
     low: Annotated[float, Field(allow_inf_nan=False)] | None = None
+    """The interval's start."""
     high: Annotated[float, Field(allow_inf_nan=False)] | None = None
+    """Its end."""
     log: bool = False
+    """Draw uniformly on a log scale."""
 
     @model_validator(mode="before")
     @classmethod
@@ -133,12 +166,19 @@ class Choice(Strict):
 
 class MethodEntry(Named):
     base: str | None = None
+    """The built-in method that this one alters."""
     estimator: str | None = None
+    """Your own scikit-learn transformer or classifier, as `module:Class`."""
     settings: Settings = {}
+    """Arguments to fix. They leave the search."""
     search: dict[str, Choice] = {}
+    """Arguments to tune, beside or in place of the method's own."""
     trials: Count | None = None
+    """In place of the study's."""
     datasets: Annotated[list[Label], SOME] | None = None
+    """Run it on these alone."""
     encodings: Annotated[list[Encoding], SOME, DISTINCT] | None = None
+    """In place of the study's."""
 
     @model_validator(mode="after")
     def _defined(self) -> Self:
@@ -155,21 +195,36 @@ class MethodEntry(Named):
 
 class Variant(Preparation):
     settings: Settings = {}
+    """Arguments to fix in every method that it applies to."""
     datasets: Annotated[list[Label], SOME] | None = None
+    """Apply it to these alone."""
     methods: Annotated[list[Label], SOME] | None = None
+    """Apply it to these alone."""
 
 
 class Config(Strict):
     name: Name
+    """Results go to `results/<name>/`."""
     datasets: Annotated[list[DatasetEntry], SOME, DISTINCT]
+    """Catalogue names, or data set entries."""
     encodings: Annotated[list[Encoding], SOME, DISTINCT]
+    """Of `int`, `bin` and `tuned`, with which each job chooses between those two."""
     methods: Annotated[list[MethodEntry], SOME, DISTINCT]
+    """Method names, or method entries."""
     seeds: Annotated[list[Seed], SOME, DISTINCT]
+    """One split of each data set per seed."""
     trials: Count
+    """The most settings that a job tries, after any pilot stage."""
     ties: Annotated[str, _one_of("tie rule", ("share", "first"))] = "share"
+    """`share` or `first`: how kNN treats equal distances."""
     neighbors: Annotated[list[Count], SOME, DISTINCT] = [3]
-    measures: Annotated[list[Annotated[str, _one_of("measure", MEASURES)]], DISTINCT] = []
+    """The values of k that each trial chooses among."""
+    score: Annotated[str, _one_of("score", SCORES)] = "accuracy"
+    """`accuracy`, `balanced_accuracy`, `macro_f1`, `mae` or `quadratic_kappa`: what tuning optimises."""
+    measures: Annotated[list[Annotated[str, _one_of("measure", MEASURES)]], DISTINCT] = ["details"]
+    """What else to record: `details`, `curves`, `snapshots`, `bound`."""
     variants: Annotated[list[Variant], DISTINCT] = []
+    """Labelled sets of overrides. The whole study runs once for each."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -193,7 +248,4 @@ def _check_among(what: str, names: Iterable[str], valid: Iterable[str]) -> None:
 
 
 def parse_config(values: Mapping[str, Any]) -> Config:
-    try:
-        return Config.model_validate(dict(values))
-    except ValidationError as error:
-        raise InputError(one_line(error, values)) from None
+    return validated(Config, dict(values))

@@ -1,31 +1,34 @@
-"""One job: split, encode, tune on the validation rows, and score the winner on the test rows."""
+"""One job: split, tune on rows held out of training, and score the winner on the test rows."""
 
 import json
 import platform
 import sys
 import time
-from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from metricbench.arrays import Ints
-from metricbench.data.encoding import LevelEncoder
+from metricbench.arrays import Floats
 from metricbench.data.schema import Split
 from metricbench.data.table import Table, load_table
 from metricbench.imports import load
-from metricbench.layout import Layout
+from metricbench.measures import Measures
 from metricbench.neighbors.classifier import TIE_RULES
-from metricbench.study.model import Model, fit_model, make_estimator
+from metricbench.study.model import Model
 from metricbench.study.results import write_result
-from metricbench.study.search import Rows, Search, Trial, adjusted, reason_of
+from metricbench.study.score_names import SCORES
+from metricbench.study.scores import FUNCTIONS, confusion_matrix
+from metricbench.study.search import Rows, Trial, best_of, reason_of
 from metricbench.study.spec import Job, canonical
-from metricbench.study.splits import draw_features, seed_from, split_rows
+from metricbench.study.splits import Parts, draw_features, seed_from, split_table
+from metricbench.study.tuning import Tuner
 
 ALSO_SCORED_AT = (1, 3, 5, 7)
-ARRAYS = ("metric_", "widths_")
+ARRAYS = ("metric_", "widths_", "retention_rates_")
 LIBRARIES = ("metric_learn", "numba", "numpy", "pandas", "scipy", "sklearn", "torch")
+ROWS_FOR_TIES = 500
 
 
 def main(spec: str, table: str, output: str) -> None:
@@ -38,60 +41,68 @@ def main(spec: str, table: str, output: str) -> None:
 
 
 def run_job(job: Job, table: Table) -> dict[str, Any]:
-    codes = table.target.cat.codes.to_numpy(np.intp)
-    parts = split_rows(codes, Split(**job.split), job.origin, job.seed)
-    features = table.features.iloc[
-        :, draw_features(table.features.shape[1], job.features, job.origin, job.seed)
-    ]
-
-    def encoded(*parts: Ints) -> tuple[Layout, list[Rows]]:
-        encoder = LevelEncoder(job.encode_as).fit(features.iloc[parts[0]])
-        X = encoder.transform(features)
-        return encoder.layout_, [Rows(X[rows], codes[rows]) for rows in parts]
-
-    layout, (train, validation, test) = encoded(*parts)
-    seed = seed_from(*job.labels.values())
-
-    def make(settings: dict[str, Any]) -> Any:
-        return make_estimator(job.estimator, job.settings | settings, layout, seed)
-
-    start = time.perf_counter()
-    stages = load(job.space)(train.X, train.codes, layout) if job.space else []
-    search = Search(make, [(train, validation)], job.neighbors, job.ties)
-    outcome = search.run(adjusted(stages, job.settings, job.search), job.trials, seed)
+    parts = split_table(table, Split(**job.split), job.origin, job.seed)
+    drawn = draw_features(table.features.shape[1], job.features, job.origin, job.seed)
+    table = replace(table, features=table.features.iloc[:, drawn])
+    tuner, start = Tuner(job, table, seed_from(*job.labels.values())), time.perf_counter()
+    outcome = tuner.tune(parts.folds)
     result = {
         "search_seconds": time.perf_counter() - start,
-        **dict(zip(("n_train", "n_validation", "n_test"), map(len, parts), strict=True)),
+        "n_train": len(parts.train),
+        "n_validation": 0 if parts.refit else len(parts.folds[0][1]),
+        "n_test": len(parts.test),
         "n_trials": len(outcome.trials),
-        "n_failed_trials": sum(trial.accuracy is None for trial in outcome.trials),
-        "trials": [vars(t) | {"settings": canonical(t.settings)} for t in outcome.trials],
+        "n_failed_trials": sum(trial.score is None for trial in outcome.trials),
+        "trials": [
+            vars(t) | {"settings": canonical(t.settings), "chosen_encoding": t.encoding}
+            for t in outcome.trials
+        ],
     }
-    winner = outcome.winner
-    if winner is None:
+    if outcome.winner is None:
         return result | {"status": "failed", "reason": outcome.trials[-1].reason}
-    model, k = outcome.models[0], winner.neighbors
     try:
-        if job.split.get("refit"):
-            train, test = encoded(np.concatenate(parts[:2]), parts[2])[1]
-            model = fit_model(make(winner.settings), train.X, train.codes)
-        predicted = test.predictions(model, [k or 1], job.ties)[0]
-    except (ValueError, ArithmeticError) as error:
+        tested = _test(job, tuner, parts, outcome.winner, outcome.model)
+    except (MemoryError, OSError):
+        raise
+    except tuner.failures as error:
         return result | {"status": "failed", "reason": reason_of(error)}
-    measures = [*_pilots(outcome.trials), *_under_each_rule(model, test, k)]
+    measures = [*_pilots(outcome.trials, job.score), *tested["measures"]]
+    return (
+        result | tested | {"measures": [(name, int(step), float(v)) for name, step, v in measures]}
+    )
+
+
+def _test(
+    job: Job, tuner: Tuner, parts: Parts, winner: Trial, model: Model | None
+) -> dict[str, Any]:
+    encoder, (train, test) = tuner.encoded(winner.encoding, parts.train, parts.test)
+    if parts.refit or model is None:
+        model = tuner.refit(winner, encoder, train)
+    k, target = winner.neighbors, tuner.table.target.cat
+    predicted = test.predictions(model, [k or 1], job.ties)[0]
+    confusion = confusion_matrix(test.codes, predicted, test.n_classes)
+    measures = list(_under_each_rule(model, test, k))
+    if job.details:
+        measures += _details(model, test, k, confusion)
     for path in job.measures:
         measures += load(path)(model.estimator, train, test)
-    names = table.target.cat.categories.tolist()
-    return result | {
+    names = target.categories.tolist()
+    return {
         "status": "ok",
         "reason": "",
-        "accuracy": float(np.mean(predicted == test.codes)),
-        "validation_accuracy": winner.accuracy,
+        **{
+            name: FUNCTIONS[name](confusion)
+            for name, score in SCORES.items()
+            if target.ordered or not score.needs_order
+        },
+        "validation_score": winner.score,
         "settings": canonical(job.settings | winner.settings),
+        "chosen_encoding": winner.encoding,
         "neighbors": k,
-        "measures": [(name, int(step), float(value)) for name, step, value in measures],
+        "measures": measures,
         "predictions": [
             (row, names[truth], names[guess])
-            for row, truth, guess in zip(parts[2].tolist(), test.codes, predicted, strict=True)
+            for row, truth, guess in zip(parts.test.tolist(), test.codes, predicted, strict=True)
         ],
         "arrays": [
             (name.rstrip("_"), array.shape, array.ravel())
@@ -101,18 +112,28 @@ def run_job(job: Job, table: Table) -> dict[str, Any]:
     }
 
 
-def _pilots(trials: list[Trial]) -> Iterator[tuple[str, int, float]]:
-    """The best validation accuracy of each stage before the last."""
+def _pilots(trials: list[Trial], score: str) -> Measures:
+    """The best validation score of each stage before the last."""
     for stage in range(trials[-1].stage):
-        scores = [t.accuracy for t in trials if t.stage == stage and t.accuracy is not None]
-        if scores:
-            yield "pilot_accuracy", stage, max(scores)
+        best = best_of([trial for trial in trials if trial.stage == stage], score)
+        if best and best.score is not None:
+            yield "pilot_score", stage, best.score
 
 
-def _under_each_rule(model: Model, test: Rows, k: int | None) -> Iterator[tuple[str, int, float]]:
+def _under_each_rule(model: Model, test: Rows, k: int | None) -> Measures:
     """The winner's test accuracy by tie rule and number of neighbours. None of it is chosen on."""
     if k is not None:
         neighbors = sorted(n for n in {*ALSO_SCORED_AT, k} if n <= len(model.X))
         for ties in TIE_RULES:
-            for n, accuracy in zip(neighbors, test.accuracies(model, neighbors, ties), strict=True):
-                yield f"accuracy_{ties}", n, accuracy
+            accuracies = test.scores(model, neighbors, ties, "accuracy")
+            yield from (
+                (f"accuracy_{ties}", *one) for one in zip(neighbors, accuracies, strict=True)
+            )
+
+
+def _details(model: Model, test: Rows, k: int | None, confusion: Floats) -> Measures:
+    for cell in np.flatnonzero(confusion):
+        yield "confusion", cell, confusion.flat[cell]
+    if k is not None:
+        voters = model.voters(test.X[:ROWS_FOR_TIES], k, "share")
+        yield "tied_rows", k, float(np.mean([len(rows) > k for rows, _, _ in voters]))

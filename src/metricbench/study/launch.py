@@ -7,6 +7,7 @@ from typing import Any
 
 from metricbench.errors import InputError
 from metricbench.study.config import parse_config
+from metricbench.study.locks import lock_advice
 from metricbench.study.plan import Plan, make_plan
 from metricbench.study.preflight import check_methods
 
@@ -20,6 +21,11 @@ def plan_or_exit(config: Mapping[str, Any], check_estimators: bool) -> Plan:
         # Snakemake would print any other exception with a traceback.
         sys.exit(f"Error in the config: {error}")
     return plan
+
+
+def warn_of_a_lock(folder: str) -> None:
+    if advice := lock_advice(folder, sys.orig_argv):
+        print(advice, file=sys.stderr, flush=True)
 
 
 def print_summary(folder: str, manifest: str) -> None:

@@ -1,54 +1,93 @@
 """The file that tells aggregation which jobs belong to the study, and how to present them."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Any
 
 from metricbench.data.catalogue import catalogue
-from metricbench.files import write_text
-from metricbench.study.config import Variant
+from metricbench.files import sha256_of, write_text
+from metricbench.study.config import Named, Variant
 from metricbench.study.plan import Plan, method_of
 from metricbench.study.sources import source_digest
 from metricbench.study.spec import digest
 
-TEMPLATE = Path(__file__).parents[1] / "report" / "report.html.jinja"
+TEMPLATES = Path(__file__).parents[1] / "report" / "templates"
+SUMMARIES = (
+    "scores.parquet",
+    "measures.parquet",
+    "trials.parquet",
+    "report.html",
+    "verdict.txt",
+    "table.csv",
+    "table.md",
+    "table.tex",
+)
 
 
 def manifest_name(plan: Plan) -> str:
-    """Changes with the jobs, their presentation, and the code that presents them."""
-    code = source_digest(["metricbench.study.collect", "metricbench.report.build"])
-    template = hashlib.sha256(TEMPLATE.read_bytes()).hexdigest()
-    return digest([list(plan.jobs), _description(plan), code, template])
+    """Changes with the jobs, their presentation, and the code that gathers them."""
+    modules = ["metricbench.study.collect", *["metricbench.models.best"] * bool(plan.models)]
+    return digest([list(plan.jobs), _description(plan), source_digest(modules)])
+
+
+def report_code() -> str:
+    templates = sorted(map(sha256_of, TEMPLATES.iterdir()))
+    return digest([source_digest(["metricbench.report.build"]), templates])
 
 
 def write_manifest(plan: Plan, path: Path) -> None:
-    # With the others gone, going back to an earlier config writes a new file, and so new tables.
-    for other in path.parent.glob("*.json"):
-        other.unlink()
+    """Also removes what another plan summed up, which must not pass for this one's if it fails."""
+    folder = path.parents[1]
+    for stale in (*(folder / name for name in SUMMARIES), *folder.glob("models/*.parquet")):
+        stale.unlink(missing_ok=True)
     jobs = [vars(job) for job in plan.jobs.values()]
-    write_text(path, json.dumps({"study": _description(plan), "jobs": jobs}))
+    write_alone(path, json.dumps({"study": _description(plan), "jobs": jobs}))
+
+
+def write_alone(path: Path, text: str) -> None:
+    """With its predecessors gone, going back to an earlier state writes a new file again."""
+    for other in path.parent.glob(f"*{path.suffix}"):
+        other.unlink()
+    write_text(path, text)
 
 
 def _description(plan: Plan) -> dict[str, Any]:
     config = plan.config
     datasets, methods = [], []
     for dataset in config.datasets:
-        entry = catalogue()[dataset.origin]
-        title, note = (dataset.name, "") if dataset.base else (entry.title, entry.note)
-        datasets.append(
-            {"name": dataset.name, "title": title, "credit": entry.credit, "note": note}
-        )
+        described = {
+            "name": dataset.name,
+            "title": dataset.name,
+            "credit": dataset.file,
+            "note": "",
+        }
+        if not dataset.file:
+            entry = catalogue()[dataset.origin]
+            described["credit"] = entry.credit
+            if not dataset.base:
+                described |= {"title": entry.title, "note": entry.note}
+        datasets.append(described)
     for chosen in config.methods:
         method = method_of(chosen)
         title, note = (chosen.name, "") if chosen.base else (method.title, method.note)
         methods.append({"name": chosen.name, "title": title, "note": note})
     return {
-        "config": config.model_dump(mode="json", exclude_none=True),
+        "config": {
+            key: [_shortest(entry) for entry in value] if isinstance(value, list) else value
+            for key, value in config
+        },
         "datasets": datasets,
         "methods": methods,
         "sweep": _sweep(config.variants),
     }
+
+
+def _shortest(entry: Any) -> Any:
+    """An entry as a user would write it."""
+    if not isinstance(entry, Named):
+        return entry
+    written = entry.model_dump(mode="json", exclude_defaults=True)
+    return written if len(written) > 1 else entry.name
 
 
 def _sweep(variants: list[Variant]) -> dict[str, Any] | None:

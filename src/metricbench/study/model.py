@@ -4,6 +4,8 @@ import inspect
 from dataclasses import dataclass
 from typing import Any
 
+from scipy.spatial.distance import cdist
+
 from metricbench.arrays import Floats, Ints
 from metricbench.checks import learnable_codes
 from metricbench.imports import load
@@ -35,13 +37,29 @@ class Model:
         """The predicted classes, for each number of neighbours."""
         if not self.uses_neighbors:
             return [self.estimator.predict(queries.copy())] * len(neighbors)
-        rows, dissimilarity = self.X, getattr(self.estimator, "dissimilarity", None)
-        if dissimilarity is None:
-            rows, queries = (self.estimator.transform(part.copy()) for part in (rows, queries))
-        return [
-            NeighborsClassifier(k, ties, dissimilarity).fit(rows, self.codes).predict(queries)
-            for k in neighbors
-        ]
+        rows, queries = self._mapped(self.X), self._mapped(queries)
+        return [self._knn(rows, k, ties).predict(queries) for k in neighbors]
+
+    def probabilities(self, queries: Floats, k: int, ties: str) -> Floats:
+        if not self.uses_neighbors:
+            return self.estimator.predict_proba(queries)
+        return self._knn(self._mapped(self.X), k, ties).predict_proba(self._mapped(queries))
+
+    def voters(self, queries: Floats, k: int, ties: str) -> list[tuple[Ints, Floats, Floats]]:
+        return self._knn(self._mapped(self.X), k, ties).voters(self._mapped(queries))
+
+    def distances(self, first: Floats, second: Floats) -> Floats:
+        """Between every two rows, and 0 between equal ones."""
+        if hasattr(self.estimator, "transform"):
+            return cdist(self.estimator.transform(first), self.estimator.transform(second))
+        return self.estimator.dissimilarity(first, second)
+
+    def _mapped(self, X: Floats) -> Floats:
+        return X if hasattr(self.estimator, "dissimilarity") else self.estimator.transform(X.copy())
+
+    def _knn(self, rows: Floats, k: int, ties: str) -> NeighborsClassifier:
+        dissimilarity = getattr(self.estimator, "dissimilarity", None)
+        return NeighborsClassifier(k, ties, dissimilarity).fit(rows, self.codes)
 
 
 def fit_model(estimator: Any, X: Floats, codes: Ints) -> Model:

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
-from metricbench.data.catalogue import catalogue
-from metricbench.data.schema import Recipe
 from metricbench.errors import InputError
 from metricbench.imports import allow_local_modules, module_of
 from metricbench.study.config import Config, DatasetEntry, MethodEntry, Variant
+from metricbench.study.recipes import PlannedTable, plan_table
 from metricbench.study.registry import METHODS, Method
+from metricbench.study.score_names import SCORES
 from metricbench.study.sources import source_digest
-from metricbench.study.spec import ANY_ENCODING, Job, digest
+from metricbench.study.spec import ANY_ENCODING, TUNED_ENCODING, Job
 
 NO_VARIANT = Variant.model_construct(name="")
 
@@ -24,9 +24,22 @@ NO_VARIANT = Variant.model_construct(name="")
 @dataclass(frozen=True)
 class Plan:
     config: Config
-    tables: dict[str, tuple[str, Recipe]]
-    """By table name: the data set's catalogue name, and its recipe."""
+    tables: dict[str, PlannedTable]
     jobs: dict[str, Job]
+
+    @property
+    def models(self) -> dict[str, str]:
+        """The data sets that end in a model, with their tables: the user's own, if not altered."""
+        own = {
+            entry.name
+            for entry in self.config.datasets
+            if entry.file and not (entry.discretise or entry.features)
+        }
+        return {
+            job.dataset: job.table
+            for job in self.jobs.values()
+            if job.dataset in own and job.storable and not self.config.variants
+        }
 
 
 def make_plan(config: Config) -> Plan:
@@ -35,14 +48,15 @@ def make_plan(config: Config) -> Plan:
     for dataset, variant in product(config.datasets, config.variants or [NO_VARIANT]):
         if variant.datasets and dataset.name not in variant.datasets:
             continue
-        recipe = _recipe(dataset, variant)
-        code = _code("metricbench.data.prepare")
-        table = f"{dataset.origin}-{digest([recipe.model_dump(), code])}"
+        table = plan_table(dataset, variant)
+        if SCORES[config.score].needs_order and table.unordered_classes:
+            raise InputError(
+                f"score: {config.score} needs ordered classes, which {dataset.name!r} lacks"
+            )
         for entry in config.methods:
             if _applies(entry, dataset, variant):
-                tables[table] = (dataset.origin, recipe)
-                for job in _jobs(config, dataset, variant, entry, table, recipe):
-                    jobs[job.name] = job
+                tables[table.name] = table
+                jobs |= {job.name: job for job in _jobs(config, dataset, variant, entry, table)}
     if not jobs:
         raise InputError("the limits on methods and variants leave no job to run")
     return Plan(config, tables, jobs)
@@ -50,7 +64,7 @@ def make_plan(config: Config) -> Plan:
 
 def method_of(entry: MethodEntry) -> Method:
     if entry.estimator:
-        return Method(entry.name, entry.estimator)
+        return Method(entry.name, entry.estimator, storable=False)
     return METHODS[entry.base or entry.name]
 
 
@@ -59,44 +73,16 @@ def _applies(entry: MethodEntry, dataset: DatasetEntry, variant: Variant) -> boo
     return on_dataset and (variant.methods is None or entry.name in variant.methods)
 
 
-def _recipe(dataset: DatasetEntry, variant: Variant) -> Recipe:
-    recipe = catalogue()[dataset.origin].recipe
-    kinds = dict.fromkeys(dataset.ordinal, "ordinal") | dict.fromkeys(dataset.nominal, "nominal")
-    columns = tuple(
-        column.model_copy(update={"kind": kinds.get(column.name, column.kind)})
-        for column in recipe.columns
-    )
-    levels = variant.discretise or dataset.discretise
-    ambiguity = dataset.ambiguity if variant.ambiguity is None else variant.ambiguity
-    if levels and all(column.kind != "numeric" for column in recipe.all_columns):
-        raise InputError(f"discretise: data set {dataset.name!r} has no numeric column")
-    if (variant.features or dataset.features or 0) > len(recipe.all_columns):
-        raise InputError(f"features: data set {dataset.name!r} has only {len(recipe.all_columns)}")
-    if ambiguity and not levels:
-        raise InputError(f"ambiguity: data set {dataset.name!r} needs discretise for that")
-    return recipe.model_copy(
-        update={
-            "columns": columns,
-            "drop_classes": tuple(sorted({*recipe.drop_classes, *dataset.drop_classes})),
-            "discretise": levels,
-            "ambiguity": ambiguity or 0.0,
-        }
-    )
-
-
 def _jobs(
-    config: Config,
-    dataset: DatasetEntry,
-    variant: Variant,
-    entry: MethodEntry,
-    table: str,
-    recipe: Recipe,
+    config: Config, dataset: DatasetEntry, variant: Variant, entry: MethodEntry, table: PlannedTable
 ) -> Iterator[Job]:
     method = method_of(entry)
-    has_ordinal = recipe.discretise or any(column.kind == "ordinal" for column in recipe.columns)
-    encodings = {encoding: encoding for encoding in entry.encodings or config.encodings}
-    if method.encoding or not has_ordinal:
-        encodings = {ANY_ENCODING: method.encoding or "int"}
+    encodings = {
+        name: ["int", "bin"] if name == TUNED_ENCODING else [name]
+        for name in entry.encodings or config.encodings
+    }
+    if method.encoding or table.no_ordinal:
+        encodings = {ANY_ENCODING: [method.encoding or "int"]}
     search = {
         name: choice.model_dump(exclude_defaults=True)
         for name, choice in entry.search.items()
@@ -105,7 +91,7 @@ def _jobs(
     fixed = {name: value for name, value in method.settings.items() if name not in search}
     measures = sorted(path for name, path in method.measures.items() if name in config.measures)
     runs = [method.estimator, *([method.space] if method.space else []), *measures]
-    split = variant.split or dataset.split or catalogue()[dataset.origin].split
+    split = table.split.model_dump(exclude_defaults=True)
     for (encoding, encode_as), seed in product(encodings.items(), config.seeds):
         yield Job(
             dataset=dataset.name,
@@ -113,9 +99,9 @@ def _jobs(
             method=entry.name,
             seed=seed,
             variant=variant.name,
-            table=table,
+            table=table.name,
             origin=dataset.origin,
-            split=split.model_dump(exclude_defaults=True),
+            split=split,
             features=variant.features or dataset.features,
             encode_as=encode_as,
             estimator=method.estimator,
@@ -125,7 +111,10 @@ def _jobs(
             trials=(entry.trials or config.trials) if method.space or search else 1,
             ties=config.ties,
             neighbors=sorted(config.neighbors),
+            score=config.score,
+            details="details" in config.measures,
             measures=measures,
+            storable=method.storable,
             code=_code("metricbench.study.job", *map(module_of, runs)),
         )
 

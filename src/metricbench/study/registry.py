@@ -22,6 +22,8 @@ class Method:
     """The one encoding that it reads, if the choice makes no difference to it."""
     measures: dict[str, str] = field(default_factory=dict)
     """What a study may ask it to record, each as "module:function"."""
+    storable: bool = True
+    """Whether it gives a distance that a model's file can hold."""
     note: str = ""
 
 
@@ -81,7 +83,9 @@ METHODS = {
     "normal_dml": _own("NormalDML", "deep.methods", "NormalDML", measures=DEEP_MEASURES),
     "dml_cons": _own("DMLCons", "deep.methods", "DMLCons", measures=DEEP_MEASURES),
     "adrodml": _own("ADroDML", "deep.methods", "ADroDML", "adaptive_space", measures=DEEP_MEASURES),
-    "majority": _own("Majority class", "yardsticks", "DummyClassifier", None, encoding="int"),
+    "majority": _own(
+        "Majority class", "yardsticks", "DummyClassifier", None, encoding="int", storable=False
+    ),
     "hamming": _own("Hamming", "fixed", "Hamming", None, encoding="int"),
     "manhattan": _own("Manhattan", "fixed", "Manhattan", None, encoding="int"),
     "gower": _own("Gower", "fixed", "Gower", None, encoding="int"),
@@ -102,6 +106,7 @@ METHODS = {
         "LogisticRegression",
         "logistic_space",
         settings={"max_iter": 1000},
+        storable=False,
     ),
     "random_forest": _own(
         "Random forest",
@@ -109,7 +114,25 @@ METHODS = {
         "RandomForestClassifier",
         "forest_space",
         settings={"n_estimators": 200},
+        storable=False,
     ),
 }
 
-MEASURES = sorted({name for method in METHODS.values() for name in method.measures})
+MEASURES = sorted({"details"}.union(*(method.measures for method in METHODS.values())))
+
+# The study that a user's own file gets unless they say otherwise.
+OWN_DATA: dict[str, Any] = {
+    "methods": [
+        "majority",
+        "euclidean",
+        "gower",
+        "logistic_regression",
+        "mvdm",
+        "ord_lmnn",
+        "mladv",
+    ],
+    "split": {"test": 0.25, "folds": 3},
+    "n_splits": 10,
+    "trials": 16,
+    "neighbors": [1, 3, 5, 9, 15, 25],
+}

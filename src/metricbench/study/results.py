@@ -7,10 +7,11 @@ import pyarrow as pa
 
 from metricbench import storage
 from metricbench.errors import InputError
+from metricbench.study.score_names import SCORES
 from metricbench.study.spec import Job
 
 TEXT, WHOLE, REAL = pa.string(), pa.int64(), pa.float64()
-SCORES = {
+SCALARS = {
     "dataset": TEXT,
     "encoding": TEXT,
     "method": TEXT,
@@ -18,9 +19,10 @@ SCORES = {
     "variant": TEXT,
     "status": TEXT,
     "reason": TEXT,
-    "accuracy": REAL,
-    "validation_accuracy": REAL,
+    **dict.fromkeys(SCORES, REAL),
+    "validation_score": REAL,
     "settings": TEXT,
+    "chosen_encoding": TEXT,
     "neighbors": WHOLE,
     "n_train": WHOLE,
     "n_validation": WHOLE,
@@ -33,9 +35,10 @@ SCORES = {
 LISTS = {
     "trials": {
         "stage": WHOLE,
+        "chosen_encoding": TEXT,
         "settings": TEXT,
         "neighbors": WHOLE,
-        "accuracy": REAL,
+        "score": REAL,
         "seconds": REAL,
         "reason": TEXT,
     },
@@ -43,7 +46,7 @@ LISTS = {
     "predictions": {"row": WHOLE, "truth": TEXT, "predicted": TEXT},
     "arrays": {"name": TEXT, "shape": pa.list_(WHOLE), "values": pa.list_(REAL)},
 }
-SCHEMA = pa.schema(SCORES | {name: pa.list_(pa.struct(kinds)) for name, kinds in LISTS.items()})
+SCHEMA = pa.schema(SCALARS | {name: pa.list_(pa.struct(kinds)) for name, kinds in LISTS.items()})
 
 
 def write_result(path: Path, job: Job, result: dict[str, Any], versions: dict[str, str]) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 LABELS = ("dataset", "encoding", "method", "seed", "variant")
 ANY_ENCODING = "any"
+TUNED_ENCODING = "tuned"
 
 
 def canonical(value: Any) -> str:
@@ -18,7 +19,22 @@ def digest(value: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Job:
+class Tuning:
+    """A method, and how to tune it."""
+
+    estimator: str
+    space: str | None
+    settings: dict[str, Any]
+    search: dict[str, Any]
+    encode_as: list[str]
+    trials: int
+    neighbors: list[int]
+    ties: str
+    score: str
+
+
+@dataclass(frozen=True)
+class Job(Tuning):
     dataset: str
     encoding: str
     method: str
@@ -27,18 +43,12 @@ class Job:
     table: str
     """The name of its typed table, which ends in a digest of what made that."""
     origin: str
-    """The catalogue name, which seeds the split."""
+    """The name that seeds the split."""
     split: dict[str, Any]
     features: int | None
-    encode_as: str
-    estimator: str
-    space: str | None
-    settings: dict[str, Any]
-    search: dict[str, Any]
-    trials: int
-    ties: str
-    neighbors: list[int]
+    details: bool
     measures: list[str]
+    storable: bool
     code: str
     """A digest of the source that it runs."""
 

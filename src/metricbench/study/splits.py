@@ -2,17 +2,73 @@
 
 import hashlib
 import json
+from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from metricbench.arrays import Ints
 from metricbench.data.schema import Split
+from metricbench.data.table import Table
 from metricbench.errors import InputError
+
+Folds = list[tuple[Ints, Ints]]
+"""Training and validation rows."""
+
+
+@dataclass(frozen=True)
+class Parts:
+    folds: Folds
+    train: Ints
+    """The rows that the scored model is fitted to."""
+    test: Ints
+    refit: bool
 
 
 def seed_from(*identity: str | int) -> int:
     """A 32-bit seed that is the same in every process and on every machine."""
     return int.from_bytes(hashlib.sha256(json.dumps(identity).encode()).digest()[:4])
+
+
+def split_table(table: Table, split: Split, dataset: str, seed: int) -> Parts:
+    if split.folds and split.test:
+        share = split.test if isinstance(split.test, float) else split.test / len(table.target)
+        rows, places = _dealt(table, np.arange(len(table.target)), seed_from(dataset, seed))
+        offset = seed_from(dataset, seed, "offset") / 2**32
+        in_test = np.floor((places + 1) * share + offset) > np.floor(places * share + offset)
+        if in_test.all() or not in_test.any():
+            raise InputError(
+                f"the {len(rows)} rows of {dataset!r} cannot spare {split.test} to test"
+            )
+        folds = stratified_folds(
+            table, rows[~in_test], split.folds, seed_from(dataset, seed, "folds")
+        )
+        return Parts(folds, rows[~in_test], rows[in_test], refit=True)
+    train, validation, test = split_rows(table.target.cat.codes.to_numpy(), split, dataset, seed)
+    fitted_to = np.concatenate([train, validation]) if split.refit else train
+    return Parts([(train, validation)], fitted_to, test, split.refit)
+
+
+def stratified_folds(table: Table, rows: Ints, n_folds: int, seed: int) -> Folds:
+    """With very few rows there are more folds, so that each leaves enough to learn from."""
+    rows, places = _dealt(table, rows, seed)
+    folds = places % (n_folds if len(rows) >= 2 * n_folds else len(rows))
+    return [(rows[folds != fold], rows[folds == fold]) for fold in np.unique(folds)]
+
+
+def _dealt(table: Table, rows: Ints, seed: int) -> tuple[Ints, Ints]:
+    """The rows shuffled, and the place of each one's group when the groups are sorted by class.
+
+    Taking every n-th place then takes the same share of each class, however rare. Without groups
+    each row is its own, and a group of several classes counts as its rarest.
+    """
+    rows = rows[np.random.RandomState(seed).permutation(len(rows))]
+    codes = table.target.cat.codes.to_numpy()[rows]
+    groups = pd.factorize(rows if table.groups is None else table.groups[rows])[0]
+    rarity = np.argsort(np.argsort(np.bincount(codes), kind="stable"))[codes]
+    rarest = np.full(groups.max() + 1, rarity.max())
+    np.minimum.at(rarest, groups, rarity)
+    return rows, np.argsort(np.argsort(rarest, kind="stable"))[groups]
 
 
 def split_rows(codes: Ints, split: Split, dataset: str, seed: int) -> tuple[Ints, Ints, Ints]:

@@ -70,9 +70,10 @@ class DeepLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
         X, codes = self._training_data(X, y)
         if (X_test is None) != (y_test is None):
             raise InputError("give both X_test and y_test, or neither")
-        inside = X.min() >= 0 and X.max() <= 1
-        self._low = 0.0 if inside else X.min(axis=0)
-        self._range = 1.0 if inside else np.where(np.ptp(X, axis=0) > 0, np.ptp(X, axis=0), np.inf)
+        self.input_low_, self.input_scale_ = np.zeros(X.shape[1]), np.ones(X.shape[1])
+        if X.min() < 0 or X.max() > 1:
+            self.input_low_, ranges = X.min(axis=0), np.ptp(X, axis=0)
+            self.input_scale_ = np.divide(1, ranges, np.zeros(len(ranges)), where=ranges > 0)
         seed = check_random_state(self.random_state).randint(2**31)
         generator = torch.Generator(self._device()).manual_seed(seed)
         sizes = [X.shape[1], *map(int, self.layer_sizes)]
@@ -135,7 +136,9 @@ class DeepLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
         self.retention_curve_, self.retention_rates_ = np.array(rates), np.array(rates[-1])
 
     def _inputs(self, X: Floats) -> Tensor:
-        return network.with_ones(torch.from_numpy(np.clip((X - self._low) / self._range, 0, 1)))
+        return network.with_ones(
+            torch.from_numpy(np.clip((X - self.input_low_) * self.input_scale_, 0, 1))
+        )
 
     def _tensors(self, X: Floats, codes: Ints, device: torch.device) -> tuple[Tensor, Tensor]:
         return self._inputs(X).to(device, torch.float32), torch.tensor(codes, device=device)

@@ -1,15 +1,15 @@
-"""One plot of test accuracy per data set."""
+"""One plot of the study's score per data set, and one of the ranks across them."""
 
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
+from metricbench.report.statistics import Ranking
 from metricbench.report.study import Study
 from metricbench.report.style import MARKERS, Plot, colour_of, line_with_band, panels, shared_legend
 from metricbench.study.spec import ANY_ENCODING
 
-ACCURACY = "Test accuracy (%)"
 AXIS_LABELS = {
     "train": "Training rows",
     "train_per_class": "Training rows per class",
@@ -20,8 +20,9 @@ AXIS_LABELS = {
 }
 
 
-def accuracy_plots(study: Study) -> Iterator[Plot]:
-    for dataset, scores in study.scores.groupby("dataset", sort=False):
+def score_plots(study: Study) -> Iterator[Plot]:
+    shown = study.scores[study.score_name] * (100 if study.score.percent else 1)
+    for dataset, scores in study.scores.assign(shown=shown).groupby("dataset", sort=False):
         yield (_sweep if study.about["sweep"] else _dots)(study, dataset, scores)
 
 
@@ -33,22 +34,22 @@ def _dots(study: Study, dataset: str, scores: pd.DataFrame) -> Plot:
     for axes, (variant, jobs) in zip(all_axes, variants, strict=True):
         for (method, encoding), cell in jobs.groupby(["method", "encoding"]):
             row, colour = columns.index((method, encoding)), colour_of(method)
-            accuracy = 100 * cell["accuracy"].dropna()
-            # Spread out by seed, since equal accuracies are common on small test sets.
-            offsets = np.linspace(-0.25, 0.25, len(accuracy) + 2)[1:-1]
-            axes.plot(accuracy, row + offsets, ".", color=colour, alpha=0.4, markeredgewidth=0)
-            if len(accuracy):
-                sd = accuracy.std() if len(accuracy) > 1 else None
+            values = cell["shown"].dropna()
+            # Spread out by seed, since equal scores are common on small test sets.
+            offsets = np.linspace(-0.25, 0.25, len(values) + 2)[1:-1]
+            axes.plot(values, row + offsets, ".", color=colour, alpha=0.4, markeredgewidth=0)
+            if len(values):
+                sd = values.std() if len(values) > 1 else None
                 face = "white" if encoding == "int" else colour
-                axes.errorbar(accuracy.mean(), row, xerr=sd, fmt="o", color=colour, mfc=face, ms=5)
-            if failed := len(cell) - len(accuracy):
+                axes.errorbar(values.mean(), row, xerr=sd, fmt="o", color=colour, mfc=face, ms=5)
+            if failed := len(cell) - len(values):
                 where = axes.get_yaxis_transform()
                 axes.text(1, row, f"{failed} failed", transform=where, ha="right", va="center")
         axes.set_yticks(range(len(columns)), [study.method_title(*column) for column in columns])
-        axes.set(ylim=(len(columns) - 0.5, -0.5), xlabel=ACCURACY)
+        axes.set(ylim=(len(columns) - 0.5, -0.5), xlabel=study.score_label)
         axes.set_title(study.data_title(dataset, variant))
         axes.grid(axis="y", visible=False)
-    return Plot(dataset, f"{title}: each split's test accuracy, with the mean ± sd.", figure)
+    return Plot(dataset, f"{title}: each split's {study.score.title}, with the mean ± sd.", figure)
 
 
 def _sweep(study: Study, dataset: str, scores: pd.DataFrame) -> Plot:
@@ -64,9 +65,7 @@ def _sweep(study: Study, dataset: str, scores: pd.DataFrame) -> Plot:
                 MARKERS[methods.index(method) % len(MARKERS)],
                 study.method_title(method),
             )
-            line_with_band(
-                axes, 100 * jobs["accuracy"], colour_of(method), marker=marker, label=label
-            )
+            line_with_band(axes, jobs["shown"], colour_of(method), marker=marker, label=label)
         axes.set_title(f"{title}, {encoding} encoding" if encodings else title)
         axes.set_xlabel(AXIS_LABELS.get(sweep["setting"], sweep["setting"]))
         values = np.unique(scores.index)
@@ -75,9 +74,34 @@ def _sweep(study: Study, dataset: str, scores: pd.DataFrame) -> Plot:
             axes.minorticks_off()
         if len(values) <= 10:
             axes.set_xticks(values, [f"{value:g}" for value in values])
-    all_axes[0].set_ylabel(ACCURACY)
+    all_axes[0].set_ylabel(study.score_label)
     shared_legend(figure)
-    caption = f"{title}: mean test accuracy over the splits, ± one standard error."
-    if failed := scores["accuracy"].isna().sum():
+    caption = f"{title}: mean {study.score.title} over the splits, ± one standard error."
+    if failed := scores["shown"].isna().sum():
         caption += f" It leaves out {failed} failed jobs, which the table counts."
     return Plot(dataset, caption, figure)
+
+
+def rank_plot(study: Study, ranking: Ranking) -> Plot:
+    ranks = ranking.ranks
+    figure, (axes,) = panels(1, 1, (4.8, 0.8 + 0.24 * len(ranks)))
+    for row, ((method, encoding), rank) in enumerate(ranks.items()):
+        colour = colour_of(method)
+        axes.plot(rank, row, "o", color=colour, mfc="white" if encoding == "int" else colour, ms=6)
+    for place, (first, last) in enumerate(ranking.cliques):
+        across = len(ranks) * (1.04 + 0.025 * place)
+        axes.plot(
+            [across, across], [first, last], color="black", linewidth=2.5, solid_capstyle="round"
+        )
+    reach = ranks.iloc[0] + ranking.critical_difference
+    axes.axvspan(ranks.iloc[0], min(reach, len(ranks)), color="#000000", alpha=0.06, linewidth=0)
+    axes.set_yticks(range(len(ranks)), [study.method_title(*column) for column in ranks.index])
+    axes.set_xticks(range(1, len(ranks) + 1, 1 + len(ranks) // 14))
+    axes.set(xlim=(0.7, None), ylim=(len(ranks) - 0.5, -0.5), xlabel="Mean rank (1 is best)")
+    axes.set_title(f"Across {ranking.n_datasets} data sets")
+    caption = (
+        "Critical differences. Bars join methods that Wilcoxon's test, with Holm's correction, "
+        "cannot tell apart. The shade is Nemenyi's critical difference from the best rank, "
+        f"{ranking.critical_difference:.1f}."
+    )
+    return Plot("across/ranks", caption, figure)

@@ -1,0 +1,25 @@
+# snakemake --workflow-profile profiles/slurm; docs/clusters.md says what to add for your site.
+executor: slurm
+jobs: 100
+retries: 2  # each raises the job's memory and time
+latency-wait: 60
+# Short fits go twenty to a submission, one after another.
+group-components: [short=20]
+cores: 1
+local-cores: 2
+default-resources:
+  mem_mb: 4000 * attempt
+  runtime: 60 * attempt
+# To train the deep methods on a GPU:
+# set-resources:
+#   fit_deep:
+#     gpu: 1
+
+# As in the default profile, which this one replaces.
+rerun-triggers: [mtime, input]
+scheduler: greedy
+scheduler-subsample: 100
+show-failed-logs: true
+ignore-incomplete: true
+keep-going: true
+quiet: [reason, host]

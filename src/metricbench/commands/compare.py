@@ -1,0 +1,94 @@
+"""Running a study behind a progress bar, with Snakemake's own output in a log."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import yaml
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+from metricbench import storage
+from metricbench.commands.describe import print_overview, printable, terminal, understood
+from metricbench.commands.pipeline import snakemake_command
+from metricbench.errors import InputError
+from metricbench.study.config import Config, parse_config
+from metricbench.study.locks import lock_advice
+from metricbench.study.plan import Plan, make_plan
+from metricbench.study.preflight import check_methods
+from metricbench.study.score_names import SCORES
+
+
+def read_config(path: Path) -> Config:
+    try:
+        values = yaml.safe_load(path.read_bytes())
+    except (OSError, yaml.YAMLError) as error:
+        raise InputError(f"cannot read {path}: {' '.join(str(error).split())}") from None
+    if not isinstance(values, dict):
+        raise InputError(f"{path} is not a study; `metricbench init` writes one")
+    return parse_config(values)
+
+
+def run_study(config_file: Path, cores: str) -> None:
+    config = read_config(config_file)
+    plan, folder = make_plan(config), Path("results", config.name)
+    check_methods(plan)
+    for about in (understood(entry) for entry in config.datasets if entry.file):
+        if SCORES[config.score].needs_order and about["target"]["kind"] != "ordinal":
+            raise InputError(
+                f"the score {config.score} needs ordered classes, and those of {about['target']['name']!r} have no known order"
+            )
+        print_overview(about)
+    command = snakemake_command(["--cores", cores, "--configfile", str(config_file.absolute())])
+    if advice := lock_advice(str(folder), command):
+        raise InputError(advice)
+    log = folder / "logs" / "snakemake.log"
+    log.parent.mkdir(parents=True, exist_ok=True)
+    if not _run_with_progress(command, plan, folder, log):
+        printed = log.read_text(encoding="utf-8", errors="replace")
+        causes = re.findall(r"(?m)^\s*Error(?: in the config)?: (.*)", printed)
+        raise InputError(causes[0] if causes else f"the study did not finish; {log} says why")
+    _print_outcome(plan, folder)
+
+
+def _run_with_progress(command: list[str], plan: Plan, folder: Path, log: Path) -> bool:
+    files = [folder / "jobs" / f"{name}.parquet" for name in plan.jobs]
+    columns = (
+        TextColumn("{task.description}"),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(),
+    )
+    with (
+        log.open("wb") as output,
+        subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT) as snakemake,
+        Progress(*columns, console=terminal(stderr=True), speed_estimate_period=600) as progress,
+    ):
+        task = progress.add_task(
+            "Tuning and testing", total=len(files), completed=sum(map(Path.exists, files))
+        )
+        while True:
+            try:
+                snakemake.wait(0.5)
+            except subprocess.TimeoutExpired:
+                pass
+            except KeyboardInterrupt:  # Snakemake got it too, and needs a moment to unlock
+                snakemake.wait()
+                raise
+            done = sum(map(Path.exists, files))
+            last = (
+                {"description": "Fitting to all rows, and reporting"} if done == len(files) else {}
+            )
+            progress.update(task, completed=done, **last)  # type: ignore[arg-type]
+            if snakemake.returncode is not None:
+                return snakemake.returncode == 0
+
+
+def _print_outcome(plan: Plan, folder: Path) -> None:
+    lines = [*(folder / "table.md").read_text(encoding="utf-8").splitlines(), ""]
+    lines += [*(folder / "verdict.txt").read_text(encoding="utf-8").splitlines(), ""]
+    for dataset in plan.models:
+        path = folder / "models" / f"{dataset}.parquet"
+        lines.append(
+            f"Model, the best of the distances ({storage.read(path, 'model', [])[1]['method']}): {path}"
+        )
+    terminal().print("\n".join(map(printable, ["", *lines, f"Report: {folder / 'report.html'}"])))

@@ -1,0 +1,54 @@
+"""Classifying a file's rows with a saved model."""
+
+import csv
+import io
+import re
+from pathlib import Path
+
+from metricbench.data.reading.files import read_file
+from metricbench.data.reading.sheet import Sheet, as_cell, as_text
+from metricbench.data.schema import ReadOptions
+from metricbench.errors import InputError
+from metricbench.models.files import load_model
+
+
+def predictions(model: Path, file: Path, options: ReadOptions) -> tuple[str, list[str]]:
+    """As CSV, in the file's order and with its id columns; and notes on how the file was read."""
+    predictor = load_model(model)[0]
+    sheet = read_file(file, options, [column.name for column in predictor.columns])
+    X, warnings = predictor.encode(sheet, options.decimal)
+    shares, classes = predictor.probabilities(X), predictor.table.target.cat.categories.tolist()
+    ids = [
+        column["name"]
+        for column in predictor.table.about["columns"]
+        if re.match("an id|the group", column["reason"])
+    ]
+    ids = [name for name in ids if _has(sheet, name)]
+    id_cells = [
+        [as_text(as_cell(cell)) for cell in sheet.columns[sheet.find(name)]] for name in ids
+    ]
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    writer.writerow(
+        map(as_spreadsheet_text, ["row", *ids, "predicted", *(f"p({name})" for name in classes)])
+    )
+    for place, row in enumerate(shares):
+        texts = [*(cells[place] for cells in id_cells), classes[row.argmax()]]
+        writer.writerow(
+            [place + 1, *map(as_spreadsheet_text, texts), *(f"{share:.6g}" for share in row)]
+        )
+    return output.getvalue(), sheet.notes + warnings
+
+
+def as_spreadsheet_text(text: str) -> str:
+    """Guarded by an apostrophe if a spreadsheet would run it as a formula."""
+    return (
+        f"'{text}" if re.match(r"[=+@-]", text) and not re.fullmatch(r"[-+]?[\d.]+", text) else text
+    )
+
+
+def _has(sheet: Sheet, name: str) -> bool:
+    try:
+        return bool(sheet.find(name))
+    except InputError:
+        return False

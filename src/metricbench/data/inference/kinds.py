@@ -1,0 +1,147 @@
+"""Deciding one column's kind and levels, with the reason in words."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from metricbench.data.inference.cells import Cells
+from metricbench.data.inference.scales import natural_order
+from metricbench.data.reading.sheet import Cell
+from metricbench.data.schema import Column
+
+MOST_RANKS = 11  # a scale from 0 to 10
+NOT_A_VALUE = re.compile(r"n/?a|n\.a\.?|nan|null|nil|-+|missing|#?n/d|[-+]?inf(inity)?")
+NON_ANSWER = re.compile(
+    rf"{NOT_A_VALUE.pattern}|unknown|dk|inap|(i )?(don'?t|do not) know|not (applicable|available|"
+    r"known|sure|stated|recorded|answered)|no (answer|response|opinion)|prefer not to (say|answer)|"
+    r"refused|declined|unsure|can'?t say"
+)
+ID_NAME = re.compile(r"(.*[\W_])?(id|uuid|identifier)|id[\W_].*|(case|subject|patient|resp|user)id")
+COUNTER_NAME = re.compile(r"(.*[\W_])?(no|nr|num|number|index|row|code|key|#)\.?|unnamed.*|mrn")
+DATE = re.compile(
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ][a-z]{3,9}[- ]\d{2,4}|"
+    r"([a-z]+, )?[a-z]{3,9}\.? \d\d?, \d{4})([ t].*)?|\d\d?:\d\d(:\d\d)?( ?[ap]m)?"
+)
+
+
+@dataclass(frozen=True)
+class Decision:
+    column: Column
+    reason: str
+    warning: str = ""
+
+
+def quoted(labels: Iterable[str], most: int = 4) -> str:
+    labels = list(labels)
+    more = f" and {len(labels) - most} more" if len(labels) > most else ""
+    return ", ".join(repr(label[:40]) for label in labels[:most]) + more
+
+
+def missing_marks(columns: Iterable[Cells]) -> set[Cell]:
+    """Words such as "NA" that stand among numbers, and so are how this file marks a gap."""
+    marks: set[Cell] = set()
+    for cells in columns:
+        words = [answer for answer in cells.counts if isinstance(answer, str)]
+        if len(words) < len(cells.counts) and all(map(NOT_A_VALUE.fullmatch, words)):
+            marks.update(words)
+    return marks
+
+
+def decide(name: str, cells: Cells, gaps: Collection[Cell]) -> Decision:
+    """A kind for any column. `gaps` are the answers already known to mean that there is none."""
+    answers = [answer for answer in cells.counts if answer not in gaps]
+    numbers = sorted(answer for answer in answers if not isinstance(answer, str))
+    words = [answer for answer in answers if isinstance(answer, str)]
+    evasive = [word for word in words if NON_ANSWER.fullmatch(word)]
+
+    def decision(
+        kind: str,
+        reason: str,
+        levels: Iterable[str] = (),
+        dropped: Iterable[Cell] = (),
+        warning: str = "",
+    ) -> Decision:
+        missing = sorted(cells.labels[a] for a in {*dropped, *gaps} if a in cells.counts)
+        reason += f"; {quoted(missing)} read as missing" if missing else ""
+        return Decision(
+            Column(name=name, kind=kind, levels=levels, missing=missing), reason, warning
+        )
+
+    def labels(chosen: Iterable[Cell]) -> list[str]:
+        return [cells.labels[answer] for answer in chosen]
+
+    odd = [word for word in words if word not in evasive and word != "none"]
+    rows = sum(cells.counts[answer] for answer in answers)
+    if len(numbers) > MOST_RANKS and sum(cells.counts[word] for word in odd) <= rows / 10:
+        warning = f"{quoted(labels(odd))} among its numbers read as missing" if odd else ""
+        return decision("numeric", "numbers", (), words, warning or _code_warning(numbers))
+    if numbers and len(words) == len(evasive):
+        whole = all(number.is_integer() for number in numbers)
+        if (
+            (whole and numbers[-1] - numbers[0] < MOST_RANKS)
+            or (whole and 4 * len(numbers) <= rows)
+            or len(numbers) == 2
+        ):
+            return decision(
+                "ordinal", "a few numbers", labels(numbers), words, _code_warning(numbers)
+            )
+        return decision("numeric", "numbers", (), words, _code_warning(numbers))
+    for dropped in ([], evasive) if len(answers) <= 100 else ():
+        order = natural_order(labels(answer for answer in answers if answer not in dropped))
+        if order and (len(order) > 2 or not dropped):
+            return decision("ordinal", "a known scale, or ranges", order, dropped)
+    kept = [word for word in words if word in evasive or word == "none"]
+    reason = "no order is known" + (f"; {quoted(labels(kept))} kept as an answer" if kept else "")
+    warning = (
+        f"mostly numbers, but {quoted(labels(odd))} made it nominal"
+        if len(numbers) > 2 * len(odd) > 0
+        else ""
+    )
+    return decision("nominal", reason, labels([*numbers, *sorted(words)]), (), warning)
+
+
+def _code_warning(numbers: list[float]) -> str:
+    """About a 99 or a -9 that stands far from the other numbers."""
+    for end, others in ((numbers[-1], numbers[:-1]), (numbers[0], numbers[1:])):
+        if (
+            len(others) > 1
+            and re.fullmatch(r"-?9*[789]", f"{end:g}")
+            and (abs(end) > 9 or end < 0 or end == 9)
+        ):
+            if np.abs(np.array(others) - end).min() >= max(others[-1] - others[0], 3):
+                return f"{end:g} may be a code for no answer; if so, list it under missing"
+    return ""
+
+
+def why_ignored(column: Column, cells: Cells) -> str:
+    """Why a column cannot describe a new row, or ""."""
+    answers = [answer for answer, label in cells.labels.items() if label not in column.missing]
+    rows, name = (
+        sum(cells.counts[answer] for answer in answers),
+        re.sub("(?<=[a-z])(?=[A-Z])", " ", column.name).casefold(),
+    )
+    if len(answers) < 2:
+        return "the same in every row" if answers else "empty"
+    if ID_NAME.fullmatch(name) and len(answers) > min(MOST_RANKS, rows / 2):
+        return "an id" + (
+            "; if rows with one id belong together, name it as group" if len(answers) < rows else ""
+        )
+    if (
+        sum(cells.counts[a] for a in answers if isinstance(a, str) and DATE.fullmatch(a))
+        > 0.9 * rows
+    ):
+        return "dates or times; a number made from them, such as an age, can be used"
+    if column.kind == "nominal" or (column.kind == "ordinal" and isinstance(answers[0], str)):
+        if len(answers) > max(rows / 2, 8):
+            return "an id or free text: most of its values occur once"
+        once = [a for a in answers if cells.counts[a] == 1 and len(str(a).split()) > 3]
+        return "free text" if len(once) > max(len(answers) / 2, 8) else ""
+    values = cells.typed(column.model_copy(update={"kind": "numeric"}))[0].dropna().to_numpy()
+    if len(values) > 8 and np.all(values == np.rint(values)) and len(answers) > 0.95 * rows:
+        steps = np.diff(values)
+        counting = np.ptp(values) < 1.5 * len(values) or np.all(steps > 0) or np.all(steps < 0)
+        if COUNTER_NAME.fullmatch(name) or (counting and (len(values) > 30 or np.all(steps == 1))):
+            return "an id: whole numbers that count the rows"
+    return ""

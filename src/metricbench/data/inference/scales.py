@@ -1,0 +1,160 @@
+"""The order of answers that are ranges or points on a common scale. Never the alphabet's."""
+
+import re
+from collections.abc import Callable
+
+from metricbench.data.reading.sheet import key
+
+# Lowest first. Words between slashes have the same place.
+SCALES = [
+    [step.split("/") for step in scale.split(" < ")]
+    for scale in (
+        "never/not at all/none of the time < almost never/hardly ever/very rarely < rarely/seldom/"
+        "a little of the time < occasionally/several days < sometimes/some of the time < "
+        "about half the time/more than half the days < fairly often < often/frequently/regularly < "
+        "very often/very frequently < usually/mostly/most of the time < almost always/"
+        "nearly always/nearly every day < always/all the time/all of the time/constantly",
+        "never < rarely/less often < yearly/annually/once a year < less than monthly/less than once "
+        "a month/a few times a year/several times a year < quarterly < monthly/once a month < "
+        "fortnightly/a few times a month/several times a month < weekly/once a week < a few times a "
+        "week/several times a week < most days < daily/every day/once a day < several times a day/hourly",
+        "terrible/awful < very poor/very bad < poor/bad < below average < fair < average/ok/okay/"
+        "acceptable/satisfactory/adequate/neutral < above average < good < very good/vgood < great < "
+        "excellent < outstanding",
+        "none/no/zero < very low/vlow/lowest < low < lower middle < medium/med/mid/middle/moderate/"
+        "average/normal/intermediate < upper middle < high < very high/vhigh/highest < critical/extreme",
+        "none/no/absent/normal < minimal < very mild < mild/slight/light/minor < moderate < "
+        "moderately severe < severe/heavy/major/serious < very severe < extreme/critical",
+        "xs/tiny/very small/extra small < s/small < m/medium/med < l/large/big < xl/very large/"
+        "extra large < xxl/huge",
+        "not at all/none/not < not very/not too/very little < slightly/a little/a little bit/little < "
+        "somewhat/some < moderately/a moderate amount < fairly < quite/quite a bit < very/a lot/much < "
+        "very much/a great deal < extremely < completely",
+        "much worse < worse < slightly worse/somewhat worse/a little worse < same/the same/about the "
+        "same/no change/unchanged < slightly better/somewhat better/a little better < better/"
+        "improved < much better/much improved",
+        "definitely not/definitely no < probably not/probably no < maybe/possibly/might or might not/"
+        "unsure/not sure < probably/probably yes < definitely/definitely yes",
+        "none/no schooling < primary/primary school/elementary < less than high school/some high "
+        "school < secondary/secondary school/high school < some college < associate < bachelor/"
+        "bachelors/college/university/tertiary/undergraduate < master/masters/graduate/postgraduate < "
+        "doctorate/phd",
+        "unstable < mod stable/moderately stable < stable",
+        "underweight < normal/healthy < overweight < obese",
+        "beginner/novice < intermediate < advanced < expert",
+        "zero/none/no < one/once < two/twice < three < four < five < six < seven < eight < nine < ten",
+        "first < second < third < fourth < fifth < sixth",
+        "0 < i < ii < iii < iv < v < vi",
+    )
+]
+OPPOSITES = {
+    "agree": "disagree",
+    "satisfied": "dissatisfied unsatisfied",
+    "likely": "unlikely",
+    "happy": "unhappy",
+    "important": "unimportant",
+    "comfortable": "uncomfortable",
+    "easy": "difficult hard",
+    "good": "bad poor",
+    "positive": "negative",
+    "approve": "disapprove",
+    "support": "oppose",
+    "like": "dislike",
+}
+STRENGTHS = {
+    **dict.fromkeys(["slightly", "a little", "mildly"], 1),
+    **dict.fromkeys(["somewhat", "tend to", "rather", "partly", "partially", "fairly"], 2),
+    **dict.fromkeys(["moderately", "quite", "mostly"], 3),
+    "": 4,
+    **dict.fromkeys(["very", "strongly", "highly"], 5),
+    **dict.fromkeys(["extremely", "completely", "totally", "fully", "very strongly"], 6),
+}
+NEUTRAL = re.compile(r"neutral|undecided|neither\b.*|indifferent|no opinion|unsure|not sure")
+BELOW = r"<=?|≤|under|less than|fewer than|below|up to|younger than"
+ABOVE = r">=?|≥|over|more than|greater than|above|at least|older than"
+RANGE = re.compile(
+    rf"(?:(?:stage|grade|level|aged?|between|from) )?(?:({BELOW})|({ABOVE}))? ?[\[(]?[$€£]?"
+    r"(-?\d{1,3}(?:[,. ]\d{3})+(?!\d)|-?\d+(?:[.,]\d+)?)(.*)"
+)
+RANGE_WORDS = re.compile(
+    rf"\b({BELOW}|{ABOVE}|to|and|or|more|less|fewer|older|younger|plus|up|old|k|st|nd|rd|th)\b"
+)
+DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.4, "year": 365}
+
+Ranks = list[float] | list[tuple[float, int]] | None
+
+
+def natural_order(levels: list[str]) -> list[str] | None:
+    """The levels from lowest to highest, or None unless each has a place of its own."""
+    keys = [key(level) for level in levels]
+    words = [re.sub(r"[-_.,/]+", " ", text.replace("'", "")).split() for text in keys]
+    shared = (
+        set.intersection(*({word.rstrip("s") for word in level} for level in words))
+        if words
+        else set()
+    )
+    attempts: list[tuple[Callable[[list[str]], Ranks], list[str]]] = [
+        (_on_ranges, keys),
+        (_on_two_poles, [" ".join(level) for level in words]),
+        (_on_a_scale, [" ".join(level) for level in words]),
+        # "Low risk" and "high risk" differ as "low" and "high" do.
+        (
+            _on_a_scale,
+            [" ".join(w for w in level if w.rstrip("s") not in shared) for level in words],
+        ),
+    ]
+    for rank, texts in attempts if len(levels) > 1 else ():
+        if (ranks := rank(texts)) and len(set(ranks)) == len(levels):
+            return [level for _, level in sorted(zip(ranks, levels, strict=True))]
+    return None
+
+
+def _on_a_scale(texts: list[str]) -> Ranks:
+    if len(texts) == 2 and max(map(len, texts)) == 1:  # M and S may as well be married and single
+        return None
+    for scale in SCALES:
+        places = {word: float(place) for place, step in enumerate(scale) for word in step}
+        if "very" in places:
+            places[""] = places["very"] - 0.5  # "important", beside "very important"
+        if all(text in places for text in texts):
+            return [places[text] for text in texts]
+    return None
+
+
+def _on_two_poles(texts: list[str]) -> Ranks:
+    for positive, negatives in OPPOSITES.items():
+        places = {
+            phrase.strip(): float(sign * strength)
+            for pole, sign in [(positive, 1), *((word, -1) for word in negatives.split())]
+            for adverb, strength in STRENGTHS.items()
+            for phrase in (f"{adverb} {pole}", f"{pole} {adverb}")
+        }
+        if all(text in places or NEUTRAL.fullmatch(text) for text in texts):
+            return [places.get(text, 0.0) for text in texts]
+    return None
+
+
+def _on_ranges(texts: list[str]) -> Ranks:
+    """By the first number in "5-9", "under 18", "65+", "6 months" or "1 - poor"."""
+    ends = {"none": -float("inf"), "never": -float("inf"), "more": float("inf")}
+    ranks, units = [], set()
+    for text in texts:
+        if text in ends:
+            ranks.append((ends[text], 0))
+            continue
+        if not (match := RANGE.fullmatch(text)):
+            return None
+        below, above, digits, rest = match.groups()
+        grouped = re.fullmatch(r"-?[1-9]\d{0,2}([,. ]\d{3})+", digits)
+        number = float(re.sub(r"[,. ]", "", digits) if grouped else digits.replace(",", "."))
+        if not re.fullmatch(r" ?[-=.:()] ?[^\W\d]\D*", rest):  # a code's label has no unit
+            found = [
+                word.rstrip("s")
+                for word in re.findall(r"[^\W\d]+", RANGE_WORDS.sub("", re.sub(r"\d", " ", rest)))
+            ]
+            number *= DAYS.get(found[0], 1) if found else 1
+            number *= 1000 if re.search(r"\dk\b", text) and not grouped else 1
+            units.add(" ".join(dict.fromkeys("time" if word in DAYS else word for word in found)))
+        lower = below or re.search(r"(or|and) (less|fewer|under|younger|below)", rest)
+        ranks.append((number, -1 if lower else int(bool(above or rest))))
+    return ranks if len(units - {""}) <= 1 and not set(texts) <= set(ends) else None

@@ -1,0 +1,27 @@
+"""From a user's file to a typed table."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from metricbench.data.discretise import discretised
+from metricbench.data.inference.understand import understand
+from metricbench.data.reading.files import read_file
+from metricbench.data.schema import FileRecipe
+from metricbench.data.table import Table, save_table
+from metricbench.errors import InputError
+from metricbench.files import sha256_of
+
+
+def prepare_file(recipe: FileRecipe) -> Table:
+    path = Path(recipe.file)
+    expected = [recipe.target, *(column.name for column in recipe.columns)]
+    sheet = read_file(path, recipe.options, expected)
+    if sha256_of(path) != recipe.sha256:
+        raise InputError(f"{path} changed while the study was running; run it again")
+    table = understand(sheet, recipe.target, recipe.group, recipe.columns, recipe.options.decimal)
+    features = discretised(table.features, recipe.discretise, recipe.ambiguity)
+    return replace(table, features=features, about=table.about | {"sha256": recipe.sha256})
+
+
+def main(name: str, recipe: str, output: str) -> None:
+    save_table(prepare_file(FileRecipe.model_validate_json(recipe)), Path(output))

@@ -1,0 +1,129 @@
+"""A table as it was read, before any column has a kind."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, time, timedelta
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from metricbench.data.limits import check_shape
+from metricbench.data.schema import Column
+from metricbench.errors import InputError, unknown
+
+Cell = str | float
+"""Text, which is "" where the cell is empty, or a number that the format stored as one."""
+
+LOOKALIKES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"", "\ufeff\u200b\u200e\u200f\u00ad\0")
+
+
+@dataclass
+class Sheet:
+    columns: dict[str, Any]
+    """By name, an array of cells: of objects, or of floats with NaN where empty."""
+    declared: dict[str, Column] = field(default_factory=dict)
+    """The kinds and levels that the format itself states."""
+    titles: dict[str, str] = field(default_factory=dict)
+    """The questions behind short variable names."""
+    notes: list[str] = field(default_factory=list)
+    has_header: bool = True
+    usual_decimal: str | None = "."
+    """The decimal mark that this kind of file has unless its numbers say otherwise."""
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), []))
+
+    def find(self, name: str, what: str = "column") -> str:
+        """The column of that name, whatever its letter case and spacing."""
+        if name in self.columns:
+            found = [name]
+        else:
+            found = [column for column in self.columns if key(column) == key(name)]
+            found = found or [
+                column for column, title in self.titles.items() if key(title) == key(name)
+            ]
+        if len(found) > 1 or (found and f"{found[0]} (2)" in self.columns and what != "column"):
+            raise InputError(f"more than one column is named {name!r}; rename the others")
+        if found:
+            return found[0]
+        if not self.has_header:
+            raise InputError(
+                f"unknown {what} {name!r}: the file seems to have no header, so its columns are "
+                f"named 1 to {len(self.columns)}; if it has one, say so with the option header"
+            )
+        raise InputError(unknown(what, name, self.columns))
+
+
+def tidy(text: str) -> str:
+    """Without stray spaces and invisible marks."""
+    if not text.isascii() or "\0" in text:
+        text = unicodedata.normalize("NFC", text).translate(LOOKALIKES)
+    return " ".join(text.split())
+
+
+def key(cell: Cell) -> str:
+    """What is left to tell two names or answers apart once spelling habits are set aside."""
+    return re.sub("[\u2010-\u2015\u2212]", "-", tidy(as_text(cell)).casefold())
+
+
+def as_text(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else f"{cell + 0.0:.15g}"
+
+
+def as_cell(value: Any) -> Cell:
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    if isinstance(value, str):
+        return tidy(value)
+    if pd.isna(value) is True or value is None:
+        return ""
+    if isinstance(value, date | time | timedelta | bool | np.bool_):
+        return str(value)
+    return float(value) if isinstance(value, Real) else str(value)
+
+
+def distinct_names(names: Iterable[Cell], notes: list[str]) -> list[str]:
+    """A nameless column is named by its position, and a repeated name gets a number."""
+    found: dict[str, None] = {}
+    for place, cell in enumerate(names, 1):
+        name = wanted = as_text(cell) or f"unnamed {place}"
+        for copy in range(2, place + 2):
+            if name not in found:
+                break
+            name = f"{wanted} ({copy})"
+        if name != wanted:
+            notes.append(f"Another column named {wanted!r} is called {name!r} here.")
+        found[name] = None
+    return list(found)
+
+
+def from_rows(names: Sequence[Cell], rows: Sequence[Sequence[Cell]], notes: list[str]) -> Sheet:
+    cells = np.empty((len(rows), len(names)), object)
+    if rows:
+        cells[:] = rows
+    return Sheet(dict(zip(distinct_names(names, notes), cells.T, strict=True)), notes=notes)
+
+
+def from_frame(frame: pd.DataFrame) -> Sheet:
+    """A Categorical declares its kind: ordinal if it is ordered, and nominal otherwise."""
+    check_shape(*frame.shape)
+    sheet = Sheet({})
+    names = distinct_names(map(as_cell, frame.columns), sheet.notes)
+    for name, (_, values) in zip(names, frame.items(), strict=True):
+        if values.dtype.kind in "iuf":
+            sheet.columns[name] = values.to_numpy(np.float64, na_value=np.nan)
+            continue
+        sheet.columns[name] = np.array([as_cell(value) for value in values], object)
+        if isinstance(values.dtype, pd.CategoricalDtype):
+            levels = tuple(
+                filter(None, (as_text(as_cell(level)) for level in values.cat.categories))
+            )
+            ordinal = Column(name=name, kind="ordinal", levels=levels)
+            sheet.declared[name] = (
+                ordinal if values.cat.ordered else Column(name=name, kind="nominal")
+            )
+    return sheet

@@ -1,0 +1,74 @@
+"""Tables beyond the main score: the other scores, errors by class, ties, and failures."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from metricbench.report.study import CELL, Study
+from metricbench.report.tables import Cell, Table
+from metricbench.report.verdict import Verdict
+from metricbench.study.score_names import SCORES
+
+
+def score_tables(study: Study) -> Iterator[Table]:
+    """Every score's mean, and the share of test rows that had neighbours tied at the k-th place."""
+    tied = study.measures[study.measures["measure"] == "tied_rows"].groupby(CELL)["value"].mean()
+    for data, jobs in study.scores.groupby(["dataset", "variant"], sort=False):
+        names = [name for name in SCORES if jobs[name].notna().any()]
+        means = jobs.groupby(["method", "encoding"])[names].mean()
+        best = {name: SCORES[name].sign * (SCORES[name].sign * means[name]).max() for name in names}
+        rows = [
+            [
+                Cell(study.method_title(*column)),
+                *(
+                    Cell(study.number(value, name), value == best[name])
+                    for name, value in means.loc[column].items()
+                ),
+                *(
+                    [Cell(study.number(tied.get((*data, *column), np.nan), "accuracy"))]
+                    * bool(len(tied))
+                ),
+            ]
+            for column in study.columns(jobs)
+        ]
+        header = [
+            "Method",
+            *(SCORES[name].label for name in names),
+            *["Rows with tied neighbours (%)"] * bool(len(tied)),
+        ]
+        yield Table(
+            f"{study.data_title(*data)}: means over the splits. The best is in bold.", header, rows
+        )
+
+
+def confusion_table(study: Study, verdict: Verdict) -> Table | None:
+    """The winner's errors, added up over the splits."""
+    found = study.measures[
+        (study.measures["measure"] == "confusion") & (study.measures["dataset"] == verdict.dataset)
+    ]
+    if found.empty or verdict.winner is None or study.config["variants"]:
+        return None
+    names = study.dataset(verdict.dataset)["class_names"]
+    found = found[(found["method"] == verdict.winner[0]) & (found["encoding"] == verdict.winner[1])]
+    counts = np.bincount(found["step"], found["value"], len(names) ** 2).reshape(len(names), -1)
+    rows = [
+        [
+            Cell(name),
+            *(Cell(f"{count:.0f}", column == row) for column, count in enumerate(counts[row])),
+        ]
+        + [Cell(f"{100 * counts[row, row] / counts[row].sum():.1f}" if counts[row].any() else "–")]
+        for row, name in enumerate(names)
+    ]
+    caption = (
+        f"{verdict.title}: what {study.method_title(*verdict.winner)} predicted (columns) for each "
+        "true class (rows), added up over the splits' test rows."
+    )
+    return Table(caption, ["True class", *names, "Recall (%)"], rows)
+
+
+def failures(study: Study) -> list[Any]:
+    failed = study.scores[study.scores["status"] != "ok"]
+    grouped: pd.Series = failed.groupby([*CELL, "reason"], sort=False)["seed"].agg(list)
+    return list(grouped.reset_index().itertuples())

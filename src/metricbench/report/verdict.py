@@ -1,0 +1,127 @@
+"""Who won and how sure that is, in plain words and as tables."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from metricbench.report.statistics import LEVEL, Ranking, against_the_best, rank_across
+from metricbench.report.study import Study
+from metricbench.report.tables import Cell, Table
+from metricbench.study.spec import ANY_ENCODING
+
+BASELINES = {
+    "euclidean": "plain Euclidean distance",
+    "majority": "always guessing the largest class",
+}
+FEWEST_FOR_RANKS = 3  # data sets, and methods
+
+
+@dataclass(frozen=True)
+class Verdict:
+    dataset: str
+    title: str
+    winner: tuple[str, str] | None
+    text: str
+    table: Table | None
+
+
+def verdicts(study: Study) -> Iterator[Verdict]:
+    for (dataset, variant), jobs in study.scores.groupby(["dataset", "variant"], sort=False):
+        title = study.data_title(dataset, variant)
+        if jobs[study.score_name].isna().all():
+            yield Verdict(dataset, title, None, "No method gave a result.", None)
+            continue
+        scores = jobs.pivot(index="seed", columns=["method", "encoding"], values=study.score_name)
+        test_share = (
+            jobs["n_test"] / jobs[["n_train", "n_validation", "n_test"]].sum(axis=1)
+        ).mean()
+        standing = against_the_best(scores[study.columns(jobs)], study.score.sign, test_share)
+        text = _in_words(study, standing)
+        if lacking := [study.method_title(*name) for name in scores if scores[name].isna().any()]:
+            text += f" {_listed(lacking)} gave no result on some splits."
+        yield Verdict(dataset, title, standing.index[0], text, _table(study, title, standing))
+
+
+def _in_words(study: Study, standing: pd.DataFrame) -> str:
+    score, others = study.score, standing.iloc[1:]
+    name, mean = (
+        study.method_title(*standing.index[0]),
+        study.number(standing["mean"].iloc[0]) + "%" * score.percent,
+    )
+    if others.empty:
+        return f"The {score.title} of {name} was {mean}."
+    sentences = [
+        f"{name} had the {'highest' if score.sign > 0 else 'lowest'} {score.title}, {mean}."
+    ]
+    close = [study.method_title(*column) for column in others.index[~(others["p"] < LEVEL)]]
+    if others["p"].isna().all():
+        sentences.append("One split cannot show whether that is chance.")
+    elif len(close) == len(others) > 1:
+        sentences.append("None of the others can be told apart from it.")
+    elif close:
+        sentences.append(f"{_listed(close)} cannot be told apart from it.")
+    else:
+        sentences.append("It is reliably ahead of every other method.")
+    for method, words in BASELINES.items():
+        if method in others.index.get_level_values(0) and method != standing.index[0][0]:
+            row = others.loc[method].iloc[0]
+            interval = f" (95% interval {_interval(study, row)})" if row["half_width"] >= 0 else ""
+            sentences.append(
+                f"It leads {words} by {study.number(row['behind'])}{' points' * score.percent}{interval}."
+            )
+    return " ".join(sentences)
+
+
+def _interval(study: Study, row: pd.Series) -> str:
+    return " to ".join(study.number(row["behind"] + side * row["half_width"]) for side in (-1, 1))
+
+
+def _table(study: Study, title: str, standing: pd.DataFrame) -> Table:
+    rows = []
+    for place, (column, row) in enumerate(standing.iterrows()):
+        cells = [study.method_title(*column), study.number(row["mean"]), "", "", "", ""]
+        if place:
+            cells[2] = study.number(row["behind"])
+        if not np.isnan(row["p"]):
+            p = "< 0.001" if row["p"] < 0.001 else f"{row['p']:.3f}"
+            cells[3:] = _interval(study, row), p, "yes" if row["p"] < LEVEL else "no"
+        rows.append([Cell(text, best=not place) for text in cells])
+    header = ["Method", "Mean", "Behind the best", "95% interval", "p (Holm)", "Told apart"]
+    return Table(
+        f"{title}: {study.score_label.lower()}, against the best on the same splits.", header, rows
+    )
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def ranking(study: Study) -> Ranking | None:
+    """Of the methods that have every result on every data set, if there are enough of both."""
+    if study.config["variants"]:  # those of one data set are not independent
+        return None
+    cells = study.summary[study.summary["n_failed"] == 0]
+    means = study.score.sign * cells.pivot(
+        index="dataset", columns=["method", "encoding"], values="mean"
+    )
+    for method, encoding in means:
+        if (method, ANY_ENCODING) in means:  # where the encoding makes no difference
+            means[method, encoding] = means[method, encoding].fillna(means[method, ANY_ENCODING])
+    means = means.dropna(axis=1)
+    return rank_across(means) if min(means.shape) >= FEWEST_FOR_RANKS else None
+
+
+def ranking_in_words(study: Study, ranks: Ranking) -> str:
+    best = ranks.ranks.index[0]
+    apart = [study.method_title(*column) for column in ranks.p.index[ranks.p[best] < LEVEL]]
+    return (
+        f"Across {ranks.n_datasets} data sets, {study.method_title(*best)} has the best mean rank, "
+        f"{ranks.ranks.iloc[0]:.1f} among {len(ranks.ranks)} (Friedman's p = {ranks.friedman_p:.2g}). "
+        + (
+            f"It is reliably ahead of {_listed(apart)}."
+            if apart
+            else "With so few data sets or such small differences, it cannot be told apart from any other."
+        )
+    )

@@ -1,0 +1,86 @@
+"""What makes a data set's typed table, once a variant has had its say."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from metricbench.data.catalogue import catalogue
+from metricbench.data.schema import Column, FileRecipe, ReadOptions, Recipe, Split
+from metricbench.errors import InputError
+from metricbench.files import sha256_of
+from metricbench.study.config import DatasetEntry, Variant
+from metricbench.study.registry import OWN_DATA
+from metricbench.study.sources import source_digest
+from metricbench.study.spec import digest
+
+
+@dataclass(frozen=True)
+class PlannedTable:
+    origin: str
+    recipe: Recipe | FileRecipe
+    split: Split
+    name: str
+    module: str
+    """The one whose `main` makes it."""
+    no_ordinal: bool = False
+    unordered_classes: bool = False
+    """This and the last are false for a user's file, which the plan does not read."""
+
+
+def plan_table(dataset: DatasetEntry, variant: Variant) -> PlannedTable:
+    levels = variant.discretise or dataset.discretise
+    ambiguity = (dataset.ambiguity if variant.ambiguity is None else variant.ambiguity) or 0.0
+    if ambiguity and not levels:
+        raise InputError(f"ambiguity: data set {dataset.name!r} needs discretise for that")
+    table = (_of_file if dataset.file else _of_catalogue)(dataset, variant, levels, ambiguity)
+    if dataset.group and not table.split.folds:
+        raise InputError(f"group: data set {dataset.name!r} needs a split with folds for that")
+    return table
+
+
+def _of_file(
+    dataset: DatasetEntry, variant: Variant, levels: int | None, ambiguity: float
+) -> PlannedTable:
+    assert dataset.file and dataset.target
+    path = Path(dataset.file).expanduser()
+    recipe = FileRecipe(
+        file=str(path),
+        sha256=sha256_of(path),
+        options=ReadOptions(**{name: getattr(dataset, name) for name in ReadOptions.model_fields}),
+        target=dataset.target,
+        group=dataset.group,
+        columns=tuple(sorted(dataset.columns, key=lambda column: column.name)),
+        discretise=levels,
+        ambiguity=ambiguity,
+    )
+    module, split = "metricbench.data.prepare_file", variant.split or dataset.split
+    content = digest([recipe.model_dump(exclude={"file"}), source_digest([module])])
+    split = split or Split(**OWN_DATA["split"])
+    return PlannedTable(dataset.origin, recipe, split, f"{dataset.origin}-{content}", module)
+
+
+def _of_catalogue(
+    dataset: DatasetEntry, variant: Variant, levels: int | None, ambiguity: float
+) -> PlannedTable:
+    entry = catalogue()[dataset.origin]
+    kinds = {column.name: column.kind for column in dataset.columns}
+    columns: tuple[Column, ...] = tuple(
+        column.model_copy(update={"kind": kinds.get(column.name, column.kind)})
+        for column in entry.columns
+    )
+    dropped = tuple(sorted({*entry.drop_classes, *dataset.drop_classes}))
+    changes = {
+        "columns": columns,
+        "drop_classes": dropped,
+        "discretise": levels,
+        "ambiguity": ambiguity,
+    }
+    recipe = entry.recipe.model_copy(update=changes)
+    used = [column.kind for column in recipe.all_columns if column.kind != "ignored"]
+    if levels and "numeric" not in used:
+        raise InputError(f"discretise: data set {dataset.name!r} has no numeric column")
+    if (variant.features or dataset.features or 1) > len(used):
+        raise InputError(f"data set {dataset.name!r} has only {len(used)} features")
+    module, split = "metricbench.data.prepare", variant.split or dataset.split or entry.split
+    name = f"{dataset.origin}-{digest([recipe.model_dump(), source_digest([module])])}"
+    no_ordinal, unordered = not levels and "ordinal" not in used, recipe.target.kind != "ordinal"
+    return PlannedTable(dataset.origin, recipe, split, name, module, no_ordinal, unordered)
