@@ -1,4 +1,4 @@
-"""metricbench: data sets x encodings x methods x seeds, then tables, plots and a report."""
+# metricbench: data sets x encodings x methods x seeds, then tables, plots and a report.
 
 import re
 import shlex
@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from metricbench.study import sizes
-from metricbench.study.launch import plan_or_exit, print_summary, warn_of_a_lock
+from metricbench.study.launch import plan_or_exit, print_summary, remove, warn_of_a_lock
 from metricbench.study.locks import mark_as_running
 from metricbench.study.manifest import manifest_name, report_code, write_alone, write_manifest
 from metricbench.warm.server import start_server
@@ -36,8 +36,8 @@ include: "workflow/rules/hooks.smk"
 
 # Snakemake does not miss a file that only an existing output depends on, so all are named.
 rule all:
+    default_target: True
     input:
         rules.report.output,
         rules.collect.output,
         [MANIFEST, REPORT_CODE, *MODELS, *JOBS],
-    default_target: True

@@ -14,6 +14,9 @@ BENCHMARKS = [
     "scaling.growth",
     "scaling.memory",
     "deep.step",
+    "simulation.errors_and_power",
+    "pipeline.large_study",
+    "pipeline.own_file",
 ]
 
 if __name__ == "__main__":

@@ -144,7 +144,7 @@ def test_the_curves_are_losses_of_the_test_time_network(batch_norm):
     assert fitted.loss_curve_[-1] == pytest.approx(plain_loss(fitted.transform(X), y, 2), rel=1e-4)
     assert fitted.loss_curve_[-1] < 0.8 * fitted.loss_curve_[0]
     recorded = {
-        (name, step): v for name, step, v in curves(fitted, Rows(X, y), Rows(X_test, y_test))
+        (name, step): v for name, step, v in curves(fitted, Rows(X, y, 3), Rows(X_test, y_test, 3))
     }
     assert recorded["test_loss", 150] == fitted.test_loss_curve_[-1]
     assert recorded["rate_2", 150] == fitted.retention_rates_[1]

@@ -40,7 +40,7 @@ def test_mds_keeps_the_distances_of_points_in_a_plane():
 
 
 def test_snapshots_count_the_triplets_that_the_solver_counts():
-    rows = Rows(*numbers(n=30))
+    rows = Rows(*numbers(n=30), 3)
     mladv = MLadv(epsilon=2, tol=0, max_iter=250).fit(rows.X, rows.codes)
     measures = list(snapshots(mladv, rows, rows))
     for stage, update in {"0": 0, "10": 10, "200": 200, "end": 250}.items():

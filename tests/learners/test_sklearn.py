@@ -13,6 +13,8 @@ PUBLIC = [getattr(metricbench, name)() for name in metricbench.__all__]
 for estimator in PUBLIC:
     if hasattr(estimator, "layer_sizes"):
         estimator.set_params(max_iter=60, learning_rate=0.02, random_state=0)
+    if hasattr(estimator, "trials"):
+        estimator.set_params(method="lmnn_nearest", trials=1)
 LEARNERS = [estimator for estimator in PUBLIC if hasattr(estimator, "max_iter")]
 
 

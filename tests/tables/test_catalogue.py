@@ -34,6 +34,7 @@ def test_each_set_has_its_published_shape(name):
     table = prepare(name, catalogue()[name].recipe)
     X = LevelEncoder("bin").fit_transform(table.features)
     assert (len(X), table.target.nunique(), X.shape[1]) == SHAPES[name]
+    assert catalogue()[name].rows == len(X)
     assert not table.target.isna().any()
 
 

@@ -14,4 +14,6 @@ rule prepare:
     message:
         "prepare {params.name}"
     shell:
-        "printf %s {params.recipe:q} | " + script_command("prepare") + " {params.module:q} {params.name:q} {output:q} > {log:q} 2>&1"
+        "printf %s {params.recipe:q} | "
+        + script_command("prepare")
+        + " {params.module:q} {params.name:q} {output:q} > {log:q} 2>&1"

@@ -1,5 +1,8 @@
 onstart:
     mark_as_running(STUDY)
+    if any(job.rule.name == "collect" for job in workflow.dag.needrun_jobs()):
+        # If this run fails, an older summary must not pass for its own.
+        remove([*rules.report.output, *rules.collect.output, f"{STUDY}/models"])
     if workflow.local_exec:
         start_server()
         # With its default limit on the rate of jobs, Snakemake 9.27 adds a self-renewing timer for

@@ -4,7 +4,7 @@ rule manifest:
         MANIFEST,
     log:
         f"{STUDY}/logs/manifest.log",
-    priority: 1
+    priority: 1  # a partial report needs it
     localrule: True
     message:
         "list the jobs"

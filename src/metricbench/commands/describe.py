@@ -110,10 +110,10 @@ def as_config(entry: DatasetEntry, about: dict[str, Any], study: dict[str, Any])
         shown = {"name": column["name"], "kind": column["kind"]}
         shown |= {"levels": column["levels"]} if column["kind"] == "ordinal" else {}
         shown |= {"missing": column["missing"]} if column["missing"] else {}
-        lines += [
-            f"      # {printable(': '.join(filter(None, [column['title'], column['reason']])))}",
-            f"      - {_flow(shown)}",
-        ]
+        remark = ": ".join(filter(None, [column["title"], column["reason"]]))
+        if column["kind"] == "nominal" and len(column["levels"]) <= MOST_LEVELS_SHOWN:
+            remark += f"; its answers are {_flow(column['levels'])}"
+        lines += [f"      # {printable(remark)}", f"      - {_flow(shown)}"]
     remarks = {
         "methods": "docs/methods.md lists the others",
         "score": "or accuracy, balanced_accuracy, macro_f1; for ordered classes mae, quadratic_kappa",

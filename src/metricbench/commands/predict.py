@@ -13,17 +13,13 @@ from metricbench.models.files import load_model
 
 
 def predictions(model: Path, file: Path, options: ReadOptions) -> tuple[str, list[str]]:
-    """As CSV, in the file's order and with its id columns; and notes on how the file was read."""
+    """As CSV, with the columns that the model leaves out, such as ids; and notes on the reading."""
     predictor = load_model(model)[0]
     sheet = read_file(file, options, [column.name for column in predictor.columns])
     X, warnings = predictor.encode(sheet, options.decimal)
     shares, classes = predictor.probabilities(X), predictor.table.target.cat.categories.tolist()
-    ids = [
-        column["name"]
-        for column in predictor.table.about["columns"]
-        if re.match("an id|the group", column["reason"])
-    ]
-    ids = [name for name in ids if _has(sheet, name)]
+    left_out = [c["name"] for c in predictor.table.about["columns"] if c["kind"] == "ignored"]
+    ids = [name for name in left_out if _has(sheet, name)]
     id_cells = [
         [as_text(as_cell(cell)) for cell in sheet.columns[sheet.find(name)]] for name in ids
     ]

@@ -37,7 +37,8 @@ class Study:
 
     @property
     def score_label(self) -> str:
-        return f"Test {self.score.title}" + " (%)" * self.score.percent
+        unit = " (%)" if self.score.percent else " (lower is better)" * (self.score.sign < 0)
+        return f"Test {self.score.title}{unit}"
 
     def number(self, value: float, score: str | None = None) -> str:
         if math.isnan(value):

@@ -90,7 +90,9 @@ def _table(study: Study, title: str, standing: pd.DataFrame) -> Table:
         rows.append([Cell(text, best=not place) for text in cells])
     header = ["Method", "Mean", "Behind the best", "95% interval", "p (Holm)", "Told apart"]
     return Table(
-        f"{title}: {study.score_label.lower()}, against the best on the same splits.", header, rows
+        f"{title}: {study.score_label[0].lower()}{study.score_label[1:]}, against the best on the same splits.",
+        header,
+        rows,
     )
 
 

@@ -1,7 +1,8 @@
 """What the Snakefile needs: a plan or one line on why there is none, and the closing words."""
 
+import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,13 @@ def plan_or_exit(config: Mapping[str, Any], check_estimators: bool) -> Plan:
 def warn_of_a_lock(folder: str) -> None:
     if advice := lock_advice(folder, sys.orig_argv):
         print(advice, file=sys.stderr, flush=True)
+
+
+def remove(paths: Iterable[str]) -> None:
+    for path in map(Path, paths):
+        if path.is_dir():
+            shutil.rmtree(path)
+        path.unlink(missing_ok=True)
 
 
 def print_summary(folder: str, manifest: str) -> None:

@@ -12,16 +12,6 @@ from metricbench.study.sources import source_digest
 from metricbench.study.spec import digest
 
 TEMPLATES = Path(__file__).parents[1] / "report" / "templates"
-SUMMARIES = (
-    "scores.parquet",
-    "measures.parquet",
-    "trials.parquet",
-    "report.html",
-    "verdict.txt",
-    "table.csv",
-    "table.md",
-    "table.tex",
-)
 
 
 def manifest_name(plan: Plan) -> str:
@@ -36,10 +26,6 @@ def report_code() -> str:
 
 
 def write_manifest(plan: Plan, path: Path) -> None:
-    """Also removes what another plan summed up, which must not pass for this one's if it fails."""
-    folder = path.parents[1]
-    for stale in (*(folder / name for name in SUMMARIES), *folder.glob("models/*.parquet")):
-        stale.unlink(missing_ok=True)
     jobs = [vars(job) for job in plan.jobs.values()]
     write_alone(path, json.dumps({"study": _description(plan), "jobs": jobs}))
 

@@ -24,7 +24,11 @@ def run(entry: str, arguments: list[str]) -> None:
             status = connection.recv(1)
         except OSError:
             status = b""
-    sys.exit(status[0] if status else "Error: the job's process was killed; was memory short?")
+    sys.exit(
+        status[0]
+        if status
+        else "Error: the job's process crashed or was killed, perhaps for memory"
+    )
 
 
 def _connect() -> socket.socket | None:

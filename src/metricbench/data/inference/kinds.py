@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -94,24 +95,27 @@ def decide(name: str, cells: Cells, gaps: Collection[Cell]) -> Decision:
             return decision("ordinal", "a known scale, or ranges", order, dropped)
     kept = [word for word in words if word in evasive or word == "none"]
     reason = "no order is known" + (f"; {quoted(labels(kept))} kept as an answer" if kept else "")
-    warning = (
-        f"mostly numbers, but {quoted(labels(odd))} made it nominal"
-        if len(numbers) > 2 * len(odd) > 0
-        else ""
-    )
+    warning = _stray_warning(cells, [answer for answer in answers if answer not in evasive])
     return decision("nominal", reason, labels([*numbers, *sorted(words)]), (), warning)
+
+
+def _stray_warning(cells: Cells, answers: list[Cell]) -> str:
+    """About one or two answers, such as typing slips, without which there would be an order."""
+    rarest = sorted(answers, key=lambda answer: cells.counts[answer])[:12]
+    for strays in (*combinations(rarest, 1), *combinations(rarest[:4], 2)):
+        rest = [cells.labels[answer] for answer in answers if answer not in strays]
+        if 2 < len(rest) <= 100 and natural_order(rest):
+            names = quoted(cells.labels[answer] for answer in strays)
+            return f"nominal, though it would have an order without {names}"
+    return ""
 
 
 def _code_warning(numbers: list[float]) -> str:
     """About a 99 or a -9 that stands far from the other numbers."""
     for end, others in ((numbers[-1], numbers[:-1]), (numbers[0], numbers[1:])):
-        if (
-            len(others) > 1
-            and re.fullmatch(r"-?9*[789]", f"{end:g}")
-            and (abs(end) > 9 or end < 0 or end == 9)
-        ):
-            if np.abs(np.array(others) - end).min() >= max(others[-1] - others[0], 3):
-                return f"{end:g} may be a code for no answer; if so, list it under missing"
+        nines = re.fullmatch(r"-[789]|9|-?9+[789]", f"{end:g}") and len(others) > 1
+        if nines and np.abs(np.array(others) - end).min() >= max(others[-1] - others[0], 3):
+            return f"{end:g} may be a code for no answer; if so, list it under missing"
     return ""
 
 

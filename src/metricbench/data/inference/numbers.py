@@ -23,7 +23,7 @@ def as_number(cell: Cell, decimal: str) -> float | None:
     if not isinstance(cell, str):
         return cell if math.isfinite(cell) else None
     text = re.sub(r"^[-\u2212\u2013] *", "-", DECORATION.sub("", cell).strip())
-    if negative := re.fullmatch(r"\( ?(.+?) ?\)|(.+\d)-", text):  # as accountants write them
+    if negative := re.fullmatch(r"\( ?(.+?) ?\)|(.*\d)-", text):  # as accountants write them
         text = f"-{negative[1] or negative[2]}"
     if not PATTERNS[decimal].fullmatch(text):
         return None

@@ -35,7 +35,7 @@ SCALES = [
         "improved < much better/much improved",
         "definitely not/definitely no < probably not/probably no < maybe/possibly/might or might not/"
         "unsure/not sure < probably/probably yes < definitely/definitely yes",
-        "none/no schooling < primary/primary school/elementary < less than high school/some high "
+        "none/no schooling < primary/primary school/elementary/grade school < less than high school/some high "
         "school < secondary/secondary school/high school < some college < associate < bachelor/"
         "bachelors/college/university/tertiary/undergraduate < master/masters/graduate/postgraduate < "
         "doctorate/phd",
@@ -77,7 +77,7 @@ RANGE = re.compile(
     r"(-?\d{1,3}(?:[,. ]\d{3})+(?!\d)|-?\d+(?:[.,]\d+)?)(.*)"
 )
 RANGE_WORDS = re.compile(
-    rf"\b({BELOW}|{ABOVE}|to|and|or|more|less|fewer|older|younger|plus|up|old|k|st|nd|rd|th)\b"
+    rf"\b({BELOW}|{ABOVE}|and up|to|and|or|more|less|fewer|older|younger|plus|old|k|st|nd|rd|th)\b"
 )
 DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.4, "year": 365}
 

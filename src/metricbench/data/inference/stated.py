@@ -1,11 +1,11 @@
 """Joining what a user states and a file declares with what is inferred, and the target's rules."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import pandas as pd
 
 from metricbench.data.inference.cells import Cells, identities
-from metricbench.data.inference.kinds import NON_ANSWER, Decision, decide, quoted
+from metricbench.data.inference.kinds import NON_ANSWER, Decision, decide, quoted, why_ignored
 from metricbench.data.limits import check_limit
 from metricbench.data.reading.sheet import Cell, Sheet, key
 from metricbench.data.schema import Column
@@ -18,39 +18,39 @@ def decided(
     name: str, cells: Cells, sheet: Sheet, stated: Column | None, gaps: Collection[Cell]
 ) -> Decision:
     """What the user states wins over what the file declares, and that over inference."""
-    if stated:
-        own = identities(stated.missing)
-        gaps = own if stated.kind and stated.levels else {*gaps, *own} - identities(stated.levels)
-    given = stated if stated and stated.kind else sheet.declared.get(name)
-    inferred = decide(name, cells, gaps)
-    if given is None:
-        return inferred
-    reason = "as the config says" if given is stated else "as the file declares"
-    missing = {label for answer, label in cells.labels.items() if answer in gaps} | set(
-        given.missing
-    )
-    levels = tuple(level for level in given.levels if not identities([level]) & set(gaps))
-    if given.kind == "ordinal" and given is not stated:
-        evasive = [level for level in levels if NON_ANSWER.fullmatch(key(level))]
-        levels, missing = (
-            tuple(level for level in levels if level not in evasive),
-            missing | set(evasive),
-        )
-        reason += f"; {quoted(evasive)} read as missing" if evasive else ""
+    gaps = {*gaps, *identities(stated.missing)} - identities(stated.levels) if stated else gaps
+    found = decide(name, cells, gaps)
+    if declared := sheet.declared.get(name):
+        evasive = [level for level in declared.levels if NON_ANSWER.fullmatch(key(level))]
+        column = _completed(declared, found.column, cells, {*gaps, *identities(evasive)}, ())
+        dropped = f"; {quoted(column.missing)} read as missing" if column.missing else ""
+        found = Decision(column, f"as the file declares{dropped}")
+    if stated is None or stated.kind is None:
+        return found
+    if stated.kind == "ignored":
+        reason = why_ignored(found.column, cells) or "as the config says"
+        return Decision(Column(name=name, kind="ignored"), reason)
+    column = _completed(stated, found.column, cells, gaps, sheet.code_order.get(name, ()))
+    return found if column == found.column else Decision(column, "as the config says")
+
+
+def _completed(
+    given: Column, found: Column, cells: Cells, gaps: Collection[Cell], code_order: Sequence[str]
+) -> Column:
+    """`given`, with the levels and missing answers that it leaves open."""
+    missing = {label for answer, label in cells.labels.items() if answer in gaps}
+    levels = given.levels
     if given.kind == "nominal" and not levels:
         answers = sorted(cells.labels, key=lambda answer: (isinstance(answer, str), answer))
-        levels = tuple(cells.labels[answer] for answer in answers if answer not in gaps)
-    elif given.kind != "ignored" and not levels:
-        missing |= set(inferred.column.missing)
+        levels = tuple(cells.labels[answer] for answer in answers)
+    elif not levels:
+        missing |= set(found.missing)
         if given.kind == "ordinal":
-            levels = (
-                inferred.column.levels
-                if inferred.column.kind == "ordinal"
-                else _numbers(name, cells, missing)
-            )
-    return Decision(
-        Column(name=name, kind=given.kind, levels=levels, missing=sorted(missing)), reason
-    )
+            known = found.levels if found.kind == "ordinal" else tuple(code_order)
+            levels = known or _numbers(found.name, cells, missing)
+    levels = tuple(level for level in levels if identities([level]).isdisjoint(gaps))
+    missing |= {label for label in given.missing if identities([label]).isdisjoint(cells.counts)}
+    return Column(name=found.name, kind=given.kind, levels=levels, missing=sorted(missing))
 
 
 def _numbers(name: str, cells: Cells, missing: set[str]) -> tuple[str, ...]:

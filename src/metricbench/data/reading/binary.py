@@ -89,6 +89,7 @@ def _apply_labels(sheet: Sheet, name: str, labels: dict[Any, str], measure: str 
             for code in labelled
         }
         sheet.columns[name] = np.array([texts.get(cell, "") for cell in cells], object)
+        sheet.code_order[name] = list(texts.values())
     else:
         texts = {code: as_text(code) for code in codes}
         if labelled:

@@ -14,7 +14,7 @@ Row = tuple[int, list[Cell]]
 TOP = 30  # the rows among which a header is looked for
 SUMMARY = re.compile(r"(grand |sub-? ?)?(totals?|sum|summe|gesamt|average|mean)( ?[:(].*)?")
 NUMBER = re.compile(r"[-+(]?[\d.,]*\d[\d.,]*(e[-+]?\d+)?[%)]?|\?|na|")
-RULE = re.compile(r"[-=_:+| ]{3,}|")
+RULE = re.compile(r"[-=_:+| ]{3,}|[,;]*")
 
 
 def find_table(rows: list[Row], expected: Collection[str], header: bool | None) -> Sheet:

@@ -18,7 +18,9 @@ from metricbench.errors import InputError, unknown
 Cell = str | float
 """Text, which is "" where the cell is empty, or a number that the format stored as one."""
 
-LOOKALIKES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"", "\ufeff\u200b\u200e\u200f\u00ad\0")
+INVISIBLE = "\ufeff\u200b\u200e\u200f\u00ad\0"
+FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+LOOKALIKES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"", INVISIBLE) | FULL_WIDTH
 
 
 @dataclass
@@ -27,6 +29,8 @@ class Sheet:
     """By name, an array of cells: of objects, or of floats with NaN where empty."""
     declared: dict[str, Column] = field(default_factory=dict)
     """The kinds and levels that the format itself states."""
+    code_order: dict[str, list[str]] = field(default_factory=dict)
+    """Value labels in the order of their codes, which may or may not mean anything."""
     titles: dict[str, str] = field(default_factory=dict)
     """The questions behind short variable names."""
     notes: list[str] = field(default_factory=list)
@@ -67,7 +71,8 @@ def tidy(text: str) -> str:
 
 def key(cell: Cell) -> str:
     """What is left to tell two names or answers apart once spelling habits are set aside."""
-    return re.sub("[\u2010-\u2015\u2212]", "-", tidy(as_text(cell)).casefold())
+    text = re.sub("[\u2010-\u2015\u2212]", "-", tidy(as_text(cell)).casefold())
+    return text[:-1] if text[-1:] == "." and text[-2:-1].isalpha() else text
 
 
 def as_text(cell: Cell) -> str:

@@ -1,0 +1,78 @@
+"""The workflow around the fits: a study of 10,000 jobs, and `compare` on 500 rows."""
+
+import os
+import subprocess
+import tempfile
+import time
+from contextlib import chdir
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from studies import BIN, ROOT, SNAKEMAKE, plan_of, write_config
+
+from metricbench import storage
+from metricbench.study.manifest import manifest_name, write_manifest
+
+LARGE = {
+    "datasets": ["car", "lev", "swd", "hayes_roth", "lymphography"],
+    "encodings": ["int", "bin"],
+    "methods": ["euclidean", "lmnn", "mladv", "aml"],
+    "trials": 100,
+}
+SEEDS = 250
+
+
+def measured(*command):
+    """Wall seconds, and gigabytes at the peak."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
+    return f"{time.perf_counter() - start:.1f} s | {usage.ru_maxrss * 1024 / 1e9:.2f} GB"
+
+
+def large_study():
+    """The results are copies of one real MLadv job's, with its 105 trials, under each job's labels."""
+    with tempfile.TemporaryDirectory() as name, chdir(name):
+        folder = Path("results/small")
+        write_config(Path(), **LARGE | {"methods": ["euclidean"], "seeds": [0]})
+        measured(*SNAKEMAKE)
+        write_config(Path(), methods=["mladv"], seeds=[0], trials=100)
+        measured(*SNAKEMAKE)
+        result, about = storage.read(next(folder.glob("jobs/*/mladv/*")), "job")
+        plan = plan_of(**LARGE, seeds=list(range(SEEDS)))
+        write_config(Path(), **LARGE, seeds=list(range(SEEDS)))
+        print(f"| {len(plan.jobs):,} jobs | Time | Memory |\n|---|---|---|")
+        print(f"| Planning (`--dry-run`) | {measured(*SNAKEMAKE, '--dry-run')} |")
+        for job in plan.jobs.values():
+            for place, value in enumerate(job.labels.values()):
+                result = result.set_column(place, result.field(place), [[value]])
+            storage.write(
+                folder / "jobs" / f"{job.name}.parquet",
+                "job",
+                result,
+                job=vars(job),
+                versions=about["versions"],
+            )
+        write_manifest(plan, manifest := folder / "plan" / f"{manifest_name(plan)}.json")
+        scripts = ROOT / "workflow" / "scripts"
+        print(
+            f"| Collecting | {measured(BIN / 'python', scripts / 'collect.py', manifest, folder)} |"
+        )
+        print(f"| Reporting | {measured(BIN / 'python', scripts / 'report.py', folder)} |")
+
+
+def own_file():
+    rng = np.random.default_rng(0)
+    scale = np.array(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"])
+    ranks, wards = rng.integers(0, 5, (500, 16)), rng.integers(0, 4, (500, 3))
+    frame = pd.DataFrame(np.hstack([scale[ranks], np.array(list("ABCD"))[wards]])).add_prefix("q")
+    risk = ranks[:, :4].sum(axis=1) + 2 * (wards[:, 0] == 1) + rng.normal(0, 1.5, 500)
+    frame = frame.assign(age=rng.integers(18, 90, 500), outcome=np.digitize(risk, [7, 11]))
+    with tempfile.TemporaryDirectory() as name, chdir(name):
+        frame.to_csv("survey.csv", index=False)
+        taken = measured(
+            BIN / "metricbench", "compare", "survey.csv", "--target", "outcome", "--cores", "2"
+        )
+        print(f"`compare` on 500 rows and 20 columns, on 2 cores: {taken.partition(' |')[0]}")

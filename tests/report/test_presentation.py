@@ -1,0 +1,99 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from metricbench.report.details import confusion_table, score_tables
+from metricbench.report.score_plots import score_plots
+from metricbench.report.study import CELL, Study
+from metricbench.report.tables import Cell, Table, latex, main_tables, markdown
+from metricbench.report.verdict import verdicts
+from metricbench.study.score_names import SCORES
+
+
+def study_of(score, measures=(), **by_method):
+    rows = [
+        {
+            "dataset": "d",
+            "variant": "",
+            "method": method,
+            "encoding": "any",
+            "seed": seed,
+            score: value,
+        }
+        | {"n_train": 80, "n_validation": 0, "n_test": 20}
+        for method, values in by_method.items()
+        for seed, value in enumerate(values)
+    ]
+    scores = pd.DataFrame(rows)
+    about = {
+        "config": {
+            "score": score,
+            "seeds": scores["seed"].unique(),
+            "variants": [],
+            "encodings": ["int"],
+        },
+        "datasets": [{"name": "d", "title": "D", "class_names": ["ill", "well"]}],
+        "methods": [{"name": name, "title": name.title()} for name in by_method],
+        "sweep": None,
+    }
+    scores = scores.assign(**{name: np.nan for name in SCORES if name != score})
+    return Study(
+        scores, pd.DataFrame(measures, columns=[*CELL, "measure", "step", "value"]), about, {}
+    )
+
+
+@pytest.mark.parametrize(
+    ("score", "winner", "word"), [("accuracy", "High", "highest"), ("mae", "Low", "lowest")]
+)
+def test_table_text_and_plot_agree_on_the_winner(score, winner, word):
+    study = study_of(score, low=[0.2, 0.3], high=[0.7, 0.9])
+    (verdict,), (plot,) = verdicts(study), score_plots(study)
+    for table in (*main_tables(study), verdict.table, *score_tables(study)):
+        assert [row[0].text for row in table.rows if row[1].best] == [winner]
+    assert verdict.text.startswith(f"{winner} had the {word} {SCORES[score].title}")
+    assert ("lower is better" in plot.figure.axes[0].get_xlabel()) == (score == "mae")
+
+
+def test_failures_are_counted_and_cannot_win():
+    study = study_of(
+        "accuracy", steady=[0.5, 0.6, 0.7], lucky=[0.9, np.nan, 0.9], broken=[np.nan] * 3
+    )
+    assert [row[1] for row in main_tables(study)[0].rows] == [
+        Cell("60.0 ± 10.0", best=True), Cell("90.0 ± 0.0 (1 of 3 failed)"), Cell("all 3 failed"),
+    ]  # fmt: skip
+    assert "Lucky and Broken gave no result on some splits" in next(verdicts(study)).text
+
+
+def test_the_verdict_names_what_is_close_and_the_margins():
+    noise = np.random.default_rng(0).normal(0, 0.01, (4, 10))
+    best, close, euclidean, majority = (
+        noise - noise.mean(axis=1, keepdims=True) + [[0.9], [0.895], [0.8], [0.5]]
+    )
+    text = next(
+        verdicts(
+            study_of("accuracy", majority=majority, euclidean=euclidean, close=close, best=best)
+        )
+    ).text
+    assert text.startswith(
+        "Best had the highest accuracy, 90.0%. Close cannot be told apart from it."
+    )
+    assert "Euclidean distance by 10.0 points" in text
+    assert "largest class by 40.0 points" in text
+
+
+def test_the_confusion_matrix_adds_up_the_winners_splits():
+    cells = [("best", 0, 3), ("best", 0, 3), ("best", 1, 2), ("best", 3, 5), ("other", 2, 99)]
+    measures = [("d", "", method, "any", "confusion", step, count) for method, step, count in cells]
+    study = study_of("accuracy", measures, best=[0.9, 0.9], other=[0.1, 0.2])
+    table = confusion_table(study, next(verdicts(study)))
+    assert [[cell.text for cell in row] for row in table.rows] == [
+        ["ill", "6", "2", "75.0"],
+        ["well", "0", "5", "100.0"],
+    ]
+
+
+def test_text_is_escaped_for_latex_and_markdown():
+    table = Table("50% & more", ["a_b", "c"], [[Cell("\\x{$1}|<i>"), Cell("1 ± 2", best=True)]])
+    assert r"\caption{50\% \& more}" in latex(table)
+    assert r"\textbackslash{}x\{\$1\}|<i> & \textbf{1 $\pm$ 2} \\" in latex(table)
+    assert r"| \\x{$1}\|\<i\> | **1 ± 2** |" in markdown(table)

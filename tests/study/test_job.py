@@ -1,0 +1,201 @@
+"""Splits, scores, the search and a job's result, without the workflow around them."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from made_up import seeds, survey
+from sklearn import metrics
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from studies import plan_of
+
+from metricbench import LevelEncoder, storage
+from metricbench.data.schema import Split
+from metricbench.data.table import Table
+from metricbench.errors import InputError
+from metricbench.study.job import run_job
+from metricbench.study.results import read_result, write_result
+from metricbench.study.scores import FUNCTIONS, confusion_matrix
+from metricbench.study.splits import draw_features, split_rows, split_table
+
+LOGISTIC = {"name": "own", "estimator": "sklearn.linear_model:LogisticRegression"}
+
+
+def table_of(n=120, codes=None, groups=None):
+    frame, y = survey(n=n)
+    codes = y if codes is None else codes
+    target = pd.Categorical.from_codes(codes, list("abcde")[: codes.max() + 1], ordered=True)
+    return Table(frame, pd.Series(target, name="y"), groups)
+
+
+def job_of(method, split=None, **changes):
+    datasets = [{"name": "car", "split": split or {"train": 0.5}}]
+    (job,) = plan_of(datasets=datasets, methods=[method], seeds=[0], **changes).jobs.values()
+    return job
+
+
+def test_the_papers_split_sizes():
+    codes = np.arange(1728) % 4
+    parts = split_rows(codes, Split(train=0.2), "car", 0)
+    assert [len(part) for part in parts] == [346, 691, 691]
+    assert sorted(np.concatenate(parts)) == list(range(1728))
+    assert set(parts[0]) != set(split_rows(codes, Split(train=0.2), "car", 1)[0])
+    train = split_rows(codes, Split(train_per_class=5), "car", 0)[0]
+    assert list(np.bincount(codes[train])) == [5] * 4
+    with pytest.raises(InputError, match="1728 rows of 'car' cannot be split"):
+        split_rows(codes, Split(train=1000, test=728), "car", 0)
+
+
+@given(seeds)
+def test_folds_are_stratified_and_never_touch_the_test_rows(seed):
+    codes = np.repeat([0, 1, 2, 3], [80, 30, 9, 1])
+    parts = split_table(table_of(codes=codes), Split(test=0.25, folds=3), "own", seed)
+    assert sorted([*parts.train, *parts.test]) == list(range(120))
+    assert np.all(np.abs(np.bincount(codes[parts.test], minlength=4) - np.bincount(codes) / 4) < 1)
+    assert sorted(np.concatenate([held for _, held in parts.folds])) == sorted(parts.train)
+    for train, held in parts.folds:
+        assert sorted([*train, *held]) == sorted(parts.train)
+        shares = np.bincount(codes[parts.train], minlength=4) / 3
+        assert np.all(np.abs(np.bincount(codes[held], minlength=4) - shares) < 1)
+
+
+@given(seeds)
+def test_a_group_stays_on_one_side(seed):
+    groups = np.random.default_rng(seed).integers(0, 30, 120)
+    parts = split_table(table_of(groups=groups), Split(test=0.25, folds=3), "own", seed)
+    for one, other in [(parts.train, parts.test), *parts.folds]:
+        assert len(other)
+        assert not set(groups[one]) & set(groups[other])
+
+
+def test_draws_of_features_are_nested():
+    assert set(draw_features(50, 5, "d", 0)) < set(draw_features(50, 20, "d", 0))
+    assert list(draw_features(4, None, "d", 0)) == [0, 1, 2, 3]
+
+
+@given(seeds, st.integers(2, 5))
+@pytest.mark.filterwarnings("ignore:y_pred contains")
+def test_scores_are_scikit_learns(seed, n_classes):
+    truth, predicted = np.random.default_rng(seed).integers(0, n_classes, (2, 12))
+    confusion, labels = confusion_matrix(truth, predicted, 5), range(5)
+    expected = {
+        "accuracy": metrics.accuracy_score(truth, predicted),
+        "balanced_accuracy": metrics.balanced_accuracy_score(truth, predicted),
+        "macro_f1": metrics.f1_score(truth, predicted, average="macro"),
+        "mae": metrics.mean_absolute_error(truth, predicted),
+        "quadratic_kappa": metrics.cohen_kappa_score(
+            truth, predicted, labels=labels, weights="quadratic"
+        ),
+    }
+    assert {name: score(confusion) for name, score in FUNCTIONS.items()} == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("score", "theirs", "sign"),
+    [("macro_f1", "f1_macro", 1), ("mae", "neg_mean_absolute_error", -1)],
+)
+def test_a_job_equals_a_grid_search_on_the_same_folds(score, theirs, sign):
+    grid, table, split = [0.001, 0.03, 1.0], table_of(), {"test": 0.25, "folds": 3}
+    result = run_job(
+        job_of(LOGISTIC | {"search": {"C": grid}}, split, score=score, trials=9), table
+    )
+    parts, y = split_table(table, Split(**split), "car", 0), table.target.cat.codes
+    pipeline = make_pipeline(LevelEncoder(), LogisticRegression())
+    search = GridSearchCV(
+        pipeline, {"logisticregression__C": grid}, scoring=theirs, cv=parts.folds, refit=False
+    )
+    search.fit(table.features, y)
+    assert [sign * t["score"] for t in result["trials"]] == pytest.approx(
+        search.cv_results_["mean_test_score"]
+    )
+    assert json.loads(result["settings"]) == {"C": grid[search.best_index_]}
+    pipeline.set_params(**search.best_params_).fit(table.features.iloc[parts.train], y[parts.train])
+    expected = pipeline.predict(table.features.iloc[parts.test])
+    assert [guess for _, _, guess in result["predictions"]] == ["ab"[code] for code in expected]
+    assert result["accuracy"] == pytest.approx(np.mean(expected == y[parts.test]))
+
+
+@pytest.mark.parametrize(
+    "split", [{"train": 0.5}, {"train": 0.4, "refit": True}, {"test": 0.25, "folds": 3}]
+)
+def test_the_test_rows_change_nothing_that_is_chosen_or_fitted(split):
+    job, table = job_of("mladv", split), table_of()
+    test = split_table(table, Split(**split), "car", 0).test
+    features = table.features.copy()
+    features.loc[test, ["pain", "age"]] = ["high", 500.0]
+    first, second = run_job(job, table), run_job(job, replace(table, features=features))
+    assert first["accuracy"] != second["accuracy"]
+    assert [t["score"] for t in first["trials"]] == [t["score"] for t in second["trials"]]
+    np.testing.assert_array_equal(first["arrays"][0][2], second["arrays"][0][2])
+
+
+def test_the_pilot_stage_picks_the_learning_rate_and_cannot_win():
+    result = run_job(job_of("mladv", trials=3), table_of())
+    pilot, main = ([t for t in result["trials"] if t["stage"] == stage] for stage in (0, 1))
+    rate = json.loads(max(pilot, key=lambda t: t["score"])["settings"])["learning_rate"]
+    assert [json.loads(t["settings"])["learning_rate"] for t in main] == [rate] * 3
+    assert result["settings"] == max(main, key=lambda t: t["score"])["settings"]
+    assert len(pilot) == 5
+
+
+def test_encodings_share_the_trials_and_k_is_tuned():
+    result = run_job(
+        job_of("lmnn", encodings=["tuned"], trials=5, neighbors=[1, 9, 999]), table_of()
+    )
+    assert [t["chosen_encoding"] for t in result["trials"]] == ["int"] * 3 + ["bin"] * 2
+    best = max(result["trials"], key=lambda t: t["score"])
+    assert (result["chosen_encoding"], result["neighbors"]) == (
+        best["chosen_encoding"],
+        best["neighbors"],
+    )
+    assert result["neighbors"] in (1, 9)
+
+
+@pytest.mark.parametrize(
+    ("method", "split", "reason"),
+    [
+        ("lmnn", {"train": 3}, "too few rows"),
+        (LOGISTIC | {"settings": {"C": -1}}, None, "'C' parameter"),
+        ({"name": "normal_dml", "settings": {"learning_rate": 1e20}}, None, "diverged"),
+    ],
+)
+def test_a_method_that_cannot_fit_gives_a_status_and_a_reason(method, split, reason):
+    result = run_job(job_of(method, split), table_of())
+    assert (result["status"], "accuracy" in result) == ("failed", False)
+    assert reason in result["reason"]
+
+
+def test_one_failed_trial_is_recorded_and_the_rest_go_on():
+    result = run_job(job_of(LOGISTIC | {"search": {"C": [-1, 1]}}), table_of())
+    assert (result["status"], result["n_failed_trials"], result["settings"]) == ("ok", 1, '{"C":1}')
+
+
+def test_a_fault_in_a_built_in_method_is_not_stored_as_its_result(monkeypatch):
+    monkeypatch.setattr("metricbench.learners.fixed.Euclidean.fit", lambda *_: {}["a bug"])
+    with pytest.raises(KeyError, match="a bug"):
+        run_job(job_of("euclidean"), table_of())
+
+
+def test_the_share_of_tied_rows():
+    table = table_of()
+    for column, share in (("age", 0), ("pain", 1)):
+        result = run_job(job_of("euclidean"), replace(table, features=table.features[[column]]))
+        assert ("tied_rows", 3, share) in result["measures"]
+
+
+def test_a_result_file_is_refused_for_other_settings_or_a_later_format(tmp_path):
+    job, path = job_of("euclidean"), tmp_path / "job.parquet"
+    write_result(path, job, run_job(job, table_of()), {})
+    assert read_result(path, job, ["status"])[0].to_pylist() == [{"status": "ok"}]
+    with pytest.raises(InputError, match="made with ties 'share', but the study asks for 'first'"):
+        read_result(path, replace(job, ties="first"), ["status"])
+    storage.write(path, "job", pa.table({"a": [1]}), version=2)
+    with pytest.raises(InputError, match="format version 2.*upgrade"):
+        read_result(path, job, ["status"])

@@ -1,0 +1,109 @@
+import json
+import pickle
+
+import numpy as np
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+from made_up import survey
+
+from metricbench import MetricClassifier, storage
+from metricbench.errors import InputError
+from metricbench.study.registry import METHODS
+
+FRAME, CODES = survey(n=90)
+LABELS = np.array(["well", "ill"])[CODES]
+
+
+def fit(method, X=FRAME, y=LABELS, **settings):
+    return MetricClassifier(method, **{"trials": 2, "random_state": 0} | settings).fit(X, y)
+
+
+@pytest.fixture
+def quick_networks(monkeypatch):
+    for name in ("normal_dml", "dml_cons", "adrodml"):
+        monkeypatch.setitem(METHODS[name].settings, "max_iter", 100)
+
+
+@pytest.mark.usefixtures("quick_networks")
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_takes_gaps_and_new_levels_and_every_distance_is_stored_whole(
+    method, tmp_path
+):
+    training = FRAME[:40].copy()
+    for row, column in enumerate(training):
+        training.loc[row, column] = np.nan
+    fitted = fit(method, training, LABELS[:40])
+    new = FRAME[40:].astype({"ward": object, "pain": object})[FRAME.columns[::-1]]
+    new.loc[40, ["ward", "pain", "age"]] = ["east", "unheard of", np.nan]
+    with pytest.warns(UserWarning, match="'east'|'unheard of'"):
+        shares, predicted = fitted.predict_proba(new), fitted.predict(new)
+    np.testing.assert_allclose(shares.sum(axis=1), 1)
+    assert list(fitted.classes_[shares.argmax(axis=1)]) == list(predicted)
+    if not METHODS[method].storable:
+        with pytest.raises(InputError, match="only a distance can be saved"):
+            fitted.save(tmp_path / "model")
+        return
+    fitted.save(tmp_path / "model")
+    loaded = MetricClassifier.load(tmp_path / "model")
+    np.testing.assert_allclose(loaded.predict_proba(new[1:]), shares[1:])
+    pd.testing.assert_frame_equal(loaded.neighbors(new[1:]), fitted.neighbors(new[1:]))
+
+
+def test_it_learns_and_leaves_out_an_id_in_rows_sorted_by_class():
+    order = np.argsort(CODES)
+    sorted_rows = FRAME.iloc[order].astype({"pain": str}).assign(case=np.arange(90))
+    fitted = fit("mladv", sorted_rows, LABELS[order])
+    assert list(fitted.columns_["kind"]) == ["ordinal", "nominal", "numeric", "ordinal", "ignored"]
+    assert fitted.columns_.loc["pain", "levels"] == ["low", "medium", "high"]
+    new, codes = survey(seed=1)
+    assert fitted.score(new, np.array(["well", "ill"])[codes]) > 0.85
+
+
+def test_the_neighbours_votes_are_the_probabilities():
+    training = FRAME.drop(columns="age").set_axis([f"p{row}" for row in range(90)])
+    fitted = fit("gower", training)
+    voters, k = fitted.neighbors(training[:5]), fitted.settings_["n_neighbors"]
+    assert list(voters["label"]) == [LABELS[int(name[1:])] for name in voters["neighbor"]]
+    votes = voters.pivot_table("vote", "row", "label", "sum", fill_value=0).reindex(
+        columns=fitted.classes_, fill_value=0
+    )
+    np.testing.assert_allclose(votes / k, fitted.predict_proba(training[:5]))
+    assert voters.query("row == 'p0' and neighbor == 'p0'")["distance"].item() == 0
+
+
+def test_ordered_classes_keep_their_labels_and_rows_without_one_are_counted(tmp_path):
+    y = FRAME["pain"].copy()
+    y[:2] = np.nan
+    with pytest.warns(UserWarning, match="Left out 2 row|gives the class away"):
+        fitted = fit("mvdm", y=y, scoring="mae")
+    fitted.save(tmp_path / "model")
+    for model in (fitted, MetricClassifier.load(tmp_path / "model")):
+        assert list(model.predict(FRAME)[2:]) == list(y[2:])
+        assert list(model.classes_[model.predict_proba(FRAME).argmax(axis=1)][2:]) == list(y[2:])
+    with pytest.raises(InputError, match="needs ordered classes"):
+        fit("mvdm", scoring="mae")
+
+
+def test_the_explanation_finds_the_question_that_matters(tmp_path):
+    with pytest.warns(UserWarning, match="gives the class away"):
+        fit("mvdm", FRAME.drop(columns="age"), FRAME["ward"] == "south").save(tmp_path / "model")
+    first, *others = storage.read(tmp_path / "model", "model")[1]["questions"]
+    assert (first["name"], first["levels"]) == ("ward", ["None", "north", "south"])
+    assert first["distances"] == [[0, 0, 1], [0, 0, 1], [1, 1, 0]]
+    assert first["share"] == pytest.approx(1 - sum(question["share"] for question in others))
+    assert first["share"] > 0.9
+
+
+def test_a_model_file_cannot_name_code_to_run(tmp_path):
+    path = tmp_path / "model"
+    fit("gower").save(path)
+    table = pq.read_table(path)
+    header = json.loads(table.schema.metadata[storage.KEY])
+    header["distance"] |= {"name": "pathlib:Path", "settings": {}}
+    pq.write_table(table.replace_schema_metadata({storage.KEY: json.dumps(header)}), path)
+    with pytest.raises(InputError, match="damaged"):
+        MetricClassifier.load(path)
+    path.write_bytes(pickle.dumps(fit("gower")))
+    with pytest.raises(InputError, match="damaged"):
+        MetricClassifier.load(path)

@@ -1,0 +1,232 @@
+"""A small survey, saved in the ways that people and their programs save one."""
+
+import csv
+import io
+
+import numpy as np
+import pandas as pd
+import pyreadstat
+import pytest
+
+from metricbench.data import limits
+from metricbench.data.inference.understand import understand
+from metricbench.data.reading.files import read_file
+from metricbench.data.schema import Column, ReadOptions
+from metricbench.errors import InputError
+
+N = 24
+PAIN = ["None", "Mild", "Moderate", "Severe"]
+FRAME = pd.DataFrame(
+    {
+        "weight": [np.nan, *(np.arange(1, N) * 70.25 - 100)],
+        "city": ["Zürich", "New York, NY", "Köln"] * 8,
+        "pain": PAIN * 6,
+        "q1": np.arange(N) % 5 + 1,
+        "outcome": ["ill", "well", "well", "ill", "well", "ill", "ill", "well"] * 3,
+    }
+)
+CLEAN = FRAME.to_csv(index=False, lineterminator="\n")
+HEADER, *LINES = CLEAN.splitlines()
+
+
+def read(path, target="outcome", columns=(), **options):
+    sheet = read_file(path, ReadOptions(**options), [target])
+    return understand(sheet, target, None, columns, options.get("decimal"))
+
+
+def saved(tmp_path, content, name="file.csv"):
+    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return tmp_path / name
+
+
+def assert_is_the_survey(table):
+    weight, city, pain, q1 = (values for _, values in table.features.items())
+    np.testing.assert_array_equal(weight, FRAME["weight"])
+    assert (list(city), city.cat.ordered) == (list(FRAME["city"]), False)
+    assert (list(pain), list(pain.cat.categories), pain.cat.ordered) == (PAIN * 6, PAIN, True)
+    assert (list(q1.cat.codes + 1), q1.cat.ordered) == (list(FRAME["q1"]), True)
+    assert list(table.target) == list(FRAME["outcome"])
+
+
+def with_numbers(write, separator=";"):
+    weights = FRAME["weight"].map(write, na_action="ignore")
+    return FRAME.assign(weight=weights).to_csv(index=False, sep=separator)
+
+
+TEXTS = {
+    "clean": CLEAN,
+    "tabs": FRAME.to_csv(index=False, sep="\t"),
+    "bars": FRAME.to_csv(index=False, sep="|"),
+    "semicolons and decimal commas": FRAME.to_csv(index=False, sep=";", decimal=","),
+    "quoted decimal commas": FRAME.to_csv(index=False, decimal=","),
+    "thousands": with_numbers("{:,.2f}".format, ","),
+    "German thousands": with_numbers(lambda v: f"{v:_.2f}".replace(".", ",").replace("_", ".")),
+    "French money": with_numbers(lambda v: f"{v:_.2f} €".replace(".", ",").replace("_", "\u202f")),
+    "accountants": with_numbers(lambda v: f"(${-v})" if v < 0 else f"${v}"),
+    "all quoted": FRAME.to_csv(index=False, quoting=csv.QUOTE_ALL),
+    "pandas index": FRAME.to_csv(),
+    "R row names": FRAME.to_csv(index_label=False, na_rep="NA"),
+    "Excel's sep line": "sep=;\n" + FRAME.to_csv(index=False, sep=";"),
+    "Windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "old Mac": CLEAN.replace("\n", "\r"),
+    "BOM": CLEAN.encode("utf-8-sig"),
+    "UTF-16": CLEAN.encode("utf-16"),
+    "UTF-16 without BOM": CLEAN.encode("utf-16-le"),
+    "titles": "Ward survey\nPrinted on 1 May, 2020\n\n" + CLEAN,
+    "padded titles": "Ward survey,,,,\n,,,,\n" + CLEAN + ",,,,\nSource: the ward,,,,\n",
+    "total": CLEAN + "Total,,,70,\n",
+    "empty rows": "\n\n".join([HEADER, *LINES]),
+    "repeated header": "\n".join([HEADER, *LINES[:9], HEADER, *LINES[9:]]),
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "stray spaces": FRAME.to_csv(index=False, sep=";").replace(";", " ;\u00a0"),
+    "letter case": CLEAN.replace("Mild", "MILD", 1)
+    .replace("well", "Well", 2)
+    .replace("outc", "Outc"),
+    "full stop and full width": CLEAN.replace("Mild", "Mild.", 1).replace(
+        "Severe", "\uff33evere", 1
+    ),
+    "floats for ranks": FRAME.astype({"q1": float}).to_csv(index=False),
+    "ARFF": "% notes\n@RELATION s\n@attribute weight real\n@attribute 'city' string\n"
+    "@attribute pain {Severe,None,Moderate,Mild}\n@attribute q1 {5,1,2,4,3}\n"
+    "@attribute outcome{well,ill}\n@DATA\n% first\n"
+    + FRAME.to_csv(index=False, header=False, quotechar="'", na_rep="?"),
+    "KEEL": "@relation s\n"
+    + "".join(f"@attribute {name} real [0, 1]\n" for name in FRAME)
+    + "@inputs weight, city\n@outputs outcome\n@data\n"
+    + FRAME.to_csv(index=False, header=False, na_rep="<null>"),
+}
+
+
+@pytest.mark.parametrize("way", TEXTS)
+def test_text_files_give_the_clean_result(tmp_path, way):
+    assert_is_the_survey(read(saved(tmp_path, TEXTS[way])))
+
+
+@pytest.mark.parametrize("separator", [",", " ", "\t"])
+def test_without_a_header_columns_are_named_by_position(tmp_path, separator):
+    path = saved(
+        tmp_path, FRAME.to_csv(index=False, header=False, sep=separator, na_rep="?"), "f.data"
+    )
+    assert_is_the_survey(read(path, "5"))
+    assert list(read(path, "5").features) == ["1", "2", "3", "4"]
+    with pytest.raises(InputError, match="no header, so its columns are named 1 to 5"):
+        read(path)
+
+
+def test_a_header_of_years_is_found_by_the_target(tmp_path):
+    assert_is_the_survey(read(saved(tmp_path, "\n".join(["2019,2020,2021,2022,outcome", *LINES]))))
+
+
+def test_a_workbook_with_a_codebook_titles_and_a_wrong_suffix(tmp_path):
+    with pd.ExcelWriter(book := io.BytesIO()) as writer:
+        pd.DataFrame({"name": list(FRAME), "about": "text"}).to_excel(writer, sheet_name="Codes")
+        FRAME.to_excel(writer, sheet_name="Data", index=False, startrow=3, startcol=2)
+        writer.sheets["Data"]["A1"] = "Ward survey"
+    path = saved(tmp_path, book.getvalue(), "survey.csv")
+    assert_is_the_survey(read(path))
+    assert "Read the sheet 'Data'" in read(path).about["notes"][0]
+    with pytest.raises(InputError, match="unknown sheet 'Dat'; did you mean 'Data'"):
+        read(path, sheet="Dat")
+
+
+def test_two_sheets_that_fit_must_be_told_apart(tmp_path):
+    with pd.ExcelWriter(tmp_path / "f.xlsx") as writer:
+        FRAME[:12].to_excel(writer, sheet_name="2020", index=False)
+        FRAME.to_excel(writer, sheet_name="2021", index=False)
+    with pytest.raises(InputError, match="'2020', '2021' all fit; pick one with the option sheet"):
+        read(tmp_path / "f.xlsx")
+    assert_is_the_survey(read(tmp_path / "f.xlsx", sheet=2021))
+
+
+def test_parquet_keeps_a_declared_order(tmp_path):
+    FRAME.to_parquet(tmp_path / "f.parquet")
+    assert_is_the_survey(read(tmp_path / "f.parquet"))
+    order = ["Köln", "Zürich", "New York, NY"]
+    FRAME.astype({"city": pd.CategoricalDtype(order, True)}).to_parquet(tmp_path / "f.parquet")
+    city = read(tmp_path / "f.parquet").features["city"].cat
+    assert (list(city.categories), city.ordered) == (order, True)
+
+
+CODED = FRAME.assign(city=[1, 2, 3] * 8, pain=[0, 1, 2, 3] * 6)
+LABELS = {
+    "city": {1: "Zürich", 2: "New York, NY", 3: "Köln"},
+    "pain": dict(enumerate(PAIN)),
+    "q1": {1: "not at all", 5: "a lot"},
+}
+
+
+def test_spss_labels_measures_and_missing_codes(tmp_path):
+    path, coded = tmp_path / "f.sav", CODED.fillna(-999)
+    about = {"variable_value_labels": LABELS, "missing_ranges": {"weight": [-999]}}
+    pyreadstat.write_sav(coded, path, **about, column_labels={"q1": "Do you sleep?"})
+    assert_is_the_survey(read(path))
+    assert read(path).about["columns"][3]["title"] == "Do you sleep?"
+    by_code = list(LABELS["city"].values())
+    stated = read(path, columns=[Column(name="city", kind="ordinal")])
+    assert list(stated.features["city"].cat.categories) == by_code
+    pyreadstat.write_sav(coded, path, **about, variable_measure={"city": "ordinal"})
+    city = read(path).features["city"].cat
+    assert (list(city.categories), city.ordered) == (by_code, True)
+
+
+def test_stata_labels_and_missing_codes(tmp_path):
+    coded = CODED.assign(weight=["a", *CODED["weight"][1:]])
+    about = {"variable_value_labels": LABELS, "missing_user_values": {"weight": ["a"]}}
+    pyreadstat.write_dta(coded, tmp_path / "f.dta", **about)
+    assert_is_the_survey(read(tmp_path / "f.dta"))
+
+
+def test_an_ambiguous_mark_is_named_and_can_be_settled(tmp_path):
+    rows = [f"{row + 1},{100 + 37 * row};{'ab'[row % 2]}" for row in range(20)]
+    path = saved(tmp_path, "\n".join(["dose;outcome", *rows]))
+    with pytest.raises(InputError, match="'1,100' could set off decimals or thousands.*decimal"):
+        read(path)
+    assert read(path, decimal=",").features["dose"][0] == 1.1
+    assert read(path, decimal=".").features["dose"][0] == 1100
+
+
+def test_another_charset_can_be_named(tmp_path):
+    path = saved(tmp_path, CLEAN.replace("Köln", "Łódź").encode("cp1250"))
+    assert "Windows-1252" in read(path).about["notes"][0]
+    assert "Łódź" in list(read(path, charset="cp1250").features["city"])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "the file is empty"),
+        ("\n,,,\n", "the file is empty"),
+        (HEADER, "a header but no rows"),
+        (CLEAN.replace('"', ""), "line 3 has 6 cells, but the table has 5"),
+        (
+            CLEAN.replace('"New York, NY"', "York").replace("Köln", '"Köln', 1),
+            "line 4 opens a quote",
+        ),
+        (bytes(range(256)) * 4, "not text"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        ("@relation r\n@attribute outcome real\n@data\n{0 1}", "sparse"),
+        (
+            CLEAN.replace("outcome", "outcomes"),
+            "unknown target column 'outcome'; did you mean 'outcomes'",
+        ),
+        (CLEAN.replace("q1", "outcome"), "more than one column is named 'outcome'"),
+        (CLEAN.replace("well", "ill"), "only one class, 'ill'"),
+        (CLEAN.replace("outcome", "x").replace("weight", "outcome"), "'outcome' is continuous"),
+        ("outcome\nill\nwell\nill\nwell\n", "no column is left"),
+    ],
+)
+def test_a_bad_file_gets_one_line_with_the_cause(tmp_path, content, cause):
+    with pytest.raises(InputError, match=cause) as error:
+        read(saved(tmp_path, content))
+    assert "\n" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("what", "most"),
+    [("bytes", 99), ("rows", 23), ("columns", 4), ("cells", 119), ("levels", 4), ("classes", 1),
+     ("encoded columns", 12), ("encoded cells", 311)],
+)  # fmt: skip
+def test_each_limit_is_named(tmp_path, monkeypatch, what, most):
+    monkeypatch.setitem(limits.LIMITS, what, most)
+    with pytest.raises(InputError, match=f" {what}, and the limit is {most}"):
+        read(saved(tmp_path, CLEAN))

@@ -1,0 +1,117 @@
+"""The wheel and a git URL, installed read-only in a new environment outside the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+
+import pytest
+from made_up import survey
+from studies import ROOT, run, scores, write_config
+
+SOURCES = (
+    "src",
+    "workflow",
+    "profiles",
+    "envs",
+    "Snakefile",
+    "config.yaml",
+    "pyproject.toml",
+    "README.md",
+    "LICENSE",
+)
+
+
+def call(*command, **options):
+    subprocess.run(command, check=True, capture_output=True, **options)
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("repository")
+    for name in SOURCES:
+        if (ROOT / name).is_dir():
+            shutil.copytree(
+                ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__")
+            )
+        else:
+            shutil.copy(ROOT / name, folder)
+    return folder
+
+
+def install(requirement, folder):
+    """The new environment's command. It borrows the libraries, but not the checkout, from this one."""
+    venv.create(folder)
+    python = folder / "bin" / "python"
+    call(
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        python,
+        "install",
+        "--no-deps",
+        "--no-compile",
+        requirement,
+    )
+    (packages,) = folder.glob("lib/*/site-packages")
+    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    for path in (packages / "metricbench", *(packages / "metricbench").rglob("*")):
+        path.chmod(0o555 if path.is_dir() else 0o444)
+    # Root would write there all the same, unless it gives up that power.
+    humble = (
+        ["setpriv", "--bounding-set=-dac_override"]
+        if os.geteuid() == 0 and shutil.which("setpriv")
+        else []
+    )
+    return [*humble, folder / "bin" / "metricbench"]
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_run_and_compare_work_from_any_directory(repository, tmp_path, source):
+    if source == "wheel":
+        call(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, repository)
+        requirement = next(tmp_path.glob("*.whl"))
+    elif shutil.which("git"):
+        for step in (
+            ["init"],
+            ["add", "."],
+            ["-c", "user.name=t", "-c", "user.email=t@invalid", "commit", "-m", "."],
+        ):
+            call("git", *step, cwd=repository)
+        requirement = f"git+{repository.as_uri()}"
+    else:
+        pytest.skip("git is not installed")
+    command, folder = install(requirement, tmp_path / "new env"), tmp_path / "my studies"
+    folder.mkdir()
+    env = os.environ | {
+        "METRICBENCH_CACHE": str(tmp_path / "data"),
+        "XDG_CACHE_HOME": str(tmp_path / "cache"),
+    }
+
+    frame, y = survey()
+    frame.assign(y=y).to_csv(folder / "my ward.csv", index=False)
+    run(
+        folder,
+        "init",
+        "my ward.csv",
+        "--target",
+        "y",
+        "--output",
+        "ward.yaml",
+        command=command,
+        env=env,
+    )
+    study = (folder / "ward.yaml").read_text().partition("methods:")[0]
+    (folder / "ward.yaml").write_text(
+        study + "methods: [gower]\nseeds: [0]\ntrials: 1\nencodings: [int]\n"
+    )
+    assert "Gower" in run(folder, "compare", "ward.yaml", command=command, env=env)
+    write_config(
+        folder, datasets=[{"name": "w", "file": "my ward.csv", "target": "y"}], methods=["gower"]
+    )
+    assert "new env" in run(folder, "run", "--printshellcmds", command=command, env=env)
+    assert list(scores(folder)["status"]) == ["ok", "ok"]
+    assert not list((tmp_path / "new env").rglob("*.nbi"))
