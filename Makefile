@@ -4,13 +4,16 @@ CORES ?= all
 STUDIES ?= $(filter-out adrodml_bone,$(basename $(notdir $(wildcard workflow/studies/*.yaml))))
 BIN := .venv/bin
 
-.PHONY: run test lint bench studies reproduction
+.PHONY: run test test-cluster lint bench studies docs
 
 run: .venv/installed
 	$(BIN)/snakemake --cores $(CORES)
 
 test: .venv/installed
 	$(BIN)/pytest
+
+test-cluster: .venv/installed
+	$(BIN)/pytest tests/cluster/test_slurm.py
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -20,7 +23,7 @@ lint: .venv/installed
 	$(BIN)/snakemake --lint
 
 bench: .venv/installed
-	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/run.py $(ONLY)
 
 # Runs every published study, and replaces its committed results.
 studies: .venv/installed
@@ -30,10 +33,11 @@ studies: .venv/installed
 		cp results/$$study/scores.parquet results/$$study/measures.parquet results/reference/$$study; \
 	done
 
-reproduction: .venv/installed
-	$(BIN)/python workflow/scripts/reproduction.py results/reference docs
+# Rewrites docs/config.md from the config's schema, and docs/reproduction.md from the results.
+docs: .venv/installed
+	$(BIN)/python workflow/scripts/docs.py results/reference docs
 
 .venv/installed: pyproject.toml envs/requirements.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --requirement envs/requirements.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --requirement envs/requirements.txt --editable '.[dev,bench,slurm]'
 	touch $@

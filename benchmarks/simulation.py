@@ -16,8 +16,8 @@ def errors_and_power():
     cases = {
         "2 equal": ([STRONG] * 2, STUDIES),
         "2 unequal": ([STRONG, WEAK], STUDIES),
-        "7 equal, any told apart": ([STRONG] * 7, STUDIES // 2),
-        "7, the best alone ahead": ([STRONG] + [WEAK] * 6, STUDIES // 2),
+        "7 equal, any told apart": ([STRONG] * 7, STUDIES // 4),
+        "7, the best alone ahead": ([STRONG] + [WEAK] * 6, STUDIES // 4),
     }
     with get_context("spawn").Pool() as pool:
         for name, (strengths, count) in cases.items():

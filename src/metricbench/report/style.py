@@ -22,6 +22,8 @@ COLOURS = {
     "dml_cons": "#44AA99",
     "adrodml": "#882255",
     "majority": "#000000",
+    "raw_features": "#666666",
+    "lmnn_early": "#117733",
     "gower": "#999933",
     "mvdm": "#AA4499",
     "logistic_regression": "#663333",

@@ -82,15 +82,15 @@ def _cell(study: Study, cell: Any, best: float) -> Cell:
     return Cell(text, math.isclose(cell.mean, best))
 
 
-def markdown(table: Table) -> str:
-    """Padded, so that it also reads well in a terminal."""
+def markdown(table: Table, padded: bool = True) -> str:
+    """Padded, it also reads well in a terminal."""
     lines = [[_markdown_text(name) for name in table.header]]
     for row in table.rows:
         lines.append(
             [f"**{_markdown_text(c.text)}**" if c.best else _markdown_text(c.text) for c in row]
         )
-    widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths])
+    widths = [max(3, *map(len, column)) if padded else 0 for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * (width or 3) for width in widths])
     body = "".join(
         f"| {' | '.join(text.ljust(width) for text, width in zip(line, widths, strict=True))} |\n"
         for line in lines

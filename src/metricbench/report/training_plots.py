@@ -44,19 +44,22 @@ def _convergence(study: Study, curves: pd.DataFrame) -> Iterator[Plot]:
     for axes, (data, found) in zip(all_axes, groups, strict=True):
         for (method, encoding), runs in found.groupby(["method", "encoding"], sort=False):
             values = by_step(runs)
-            line_with_band(
-                axes,
-                (values / values.iloc[0]).stack(),
-                colour_of(method),
-                linestyle=LINES[encoding],
-                label=study.method_title(method, encoding),
+            low, median, high = (
+                (values / values.iloc[0]).quantile([0.25, 0.5, 0.75], axis=1).to_numpy()
             )
+            colour, label = colour_of(method), study.method_title(method, encoding)
+            axes.plot(values.index, median, LINES[encoding], color=colour, linewidth=1, label=label)
+            axes.fill_between(values.index, low, high, color=colour, alpha=0.2, linewidth=0)
         axes.set(
             title=study.data_title(*data), xlabel="Updates", ylabel="Objective / starting value"
         )
-        axes.set_ylim(bottom=0)
+        axes.set_yscale("log")
     shared_legend(figure)
-    yield Plot("training/convergence", f"The winners' objectives over training. {BAND}", figure)
+    yield Plot(
+        "training/convergence",
+        "The objective over training: medians over the splits, and quartiles.",
+        figure,
+    )
 
 
 def _regions(study: Study, shares: pd.DataFrame) -> Iterator[Plot]:
@@ -66,7 +69,7 @@ def _regions(study: Study, shares: pd.DataFrame) -> Iterator[Plot]:
         for (region, colour), line in zip(REGION_COLOURS.items(), ("-", "--", ":"), strict=True):
             values = 100 * by_step(found[found["measure"] == f"share_{region}"]).stack()
             line_with_band(axes, values, colour, linestyle=line, label=region.capitalize())
-        axes.set_title(f"{study.data_title(dataset, variant)}: {study.method_title(*column)}")
+        axes.set_title(f"{study.data_title(dataset, variant)}:\n{study.method_title(*column)}")
         axes.set_xscale("symlog", linthresh=1, linscale=0.4)
         axes.xaxis.set_major_formatter("{x:g}")
         axes.set(xlabel="Updates", xlim=(0, None), ylim=(0, 100))

@@ -1,0 +1,44 @@
+"""A study through the SLURM profile, on a real SLURM. `make test-cluster` runs this."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from studies import BIN, run, scores, write_config
+
+PROGRAMS = ("slurmctld", "slurmd", "sbatch", "munged", "ip", "unshare")
+# This SLURM has no accounting, and its jobs take seconds.
+SITE = (
+    "--slurm-no-account --slurm-status-command squeue --slurm-init-seconds-before-status-checks 5"
+)
+
+
+def test_scores_on_a_cluster_equal_local_ones(tmp_path):
+    if missing := [program for program in PROGRAMS if not shutil.which(program)]:
+        pytest.skip(f"SLURM was not tested: {', '.join(missing)} not found")
+    if (
+        os.geteuid()
+        or subprocess.run(["unshare", "--mount", "--net", "--pid", "--fork", "true"]).returncode
+    ):
+        pytest.skip("SLURM was not tested: that needs root, and private namespaces")
+    local, cluster, slurm = folders = [tmp_path / name for name in ("local", "cluster", "slurm")]
+    deep = {"name": "adrodml", "settings": {"max_iter": 50}, "trials": 1}
+    for folder in folders:
+        folder.mkdir()
+        write_config(folder, methods=["euclidean", "mladv", deep])
+    run(local)  # which also fills the cache: the cluster has no network
+
+    command = ["sh", Path(__file__).with_name("with_slurm.sh"), slurm, BIN / "metricbench", "run"]
+    env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    run(cluster, "--workflow-profile", "slurm", *SITE.split(), command=command, env=env)
+
+    pd.testing.assert_frame_equal(scores(cluster), scores(local))
+    submitted = re.findall(
+        r"JobState=(\w+) .*TimeLimit=(\d+) .*mem=(\d+)M", (slurm / "jobs.log").read_text()
+    )
+    # The four short fits go as one submission, with their times added up, and each deep one alone.
+    assert sorted(submitted) == [("COMPLETED", "12", "1002"), *[("COMPLETED", "4", "2002")] * 2]
