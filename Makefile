@@ -10,7 +10,7 @@ run: .venv/installed
 	$(BIN)/snakemake --cores $(CORES)
 
 test: .venv/installed
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-cluster: .venv/installed
 	$(BIN)/pytest tests/cluster/test_slurm.py

@@ -33,7 +33,7 @@ def measured(*command):
 
 
 def large_study():
-    """The results are copies of one real MLadv job's, with its 105 trials, under each job's labels."""
+    """The results are copies of one real MLadv job's, which has 105 trials."""
     with tempfile.TemporaryDirectory() as name, chdir(name):
         folder = Path("results/small")
         write_config(Path(), **LARGE | {"methods": ["euclidean"], "seeds": [0]})

@@ -54,8 +54,8 @@ def memory():
     with get_context("spawn").Pool(1) as pool:
         fit, predict, updates, peak = pool.apply(_fit_and_predict, [100_000])
     print(
-        f"MLadv on 100,000 rows: {fit:.0f} s to fit ({updates} updates), {predict:.0f} s to predict "
-        f"100,000 more, and {peak:.2f} GB at the process's peak."
+        f"MLadv on 100,000 rows: {fit:.0f} s to fit ({updates} updates), {predict:.0f} s to "
+        f"predict 100,000 more, and {peak:.2f} GB at the process's peak."
     )
 
 

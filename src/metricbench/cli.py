@@ -1,4 +1,4 @@
-"""The `metricbench` command. Each imports what it needs, so that `run` and `--help` start at once."""
+"""The `metricbench` command. Each part imports what it needs, so that `run` starts at once."""
 
 import io
 import os
@@ -36,7 +36,7 @@ Group = Annotated[
 Score = Annotated[
     str | None,
     typer.Option(
-        help="To tune for: accuracy (the default), balanced_accuracy, macro_f1, mae or quadratic_kappa."
+        help="To tune for: accuracy, balanced_accuracy, macro_f1, mae or quadratic_kappa."
     ),
 ]
 Sheet = Annotated[str | None, _reading("The workbook's sheet.")]
@@ -147,7 +147,7 @@ def predict(
     charset: Charset = None,
     header: Header = None,
 ) -> None:
-    """Classify a file's rows, matching its columns by name. Gives labels and probabilities as CSV."""
+    """Give each row's label and probabilities as CSV. Columns are matched by name."""
     from metricbench.commands.predict import predictions
     from metricbench.data.schema import ReadOptions
 

@@ -41,7 +41,7 @@ def column(table, name="x"):
         "Less than $5,000 < $5,000-$9,999 < $10,000 and over",
         "3 weeks < 6 months < 1 year < 2-5 years",
         "1 - Hated it < 2 - Meh < 10 - Loved it",
-        "Strongly disagree < Somewhat disagree < Neither agree nor disagree < Agree < Agree strongly",
+        "Strongly disagree < Rather disagree < Neither agree nor disagree < Agree < Agree strongly",
         "very_dissatisfied < dissatisfied < neutral < satisfied < very_satisfied",
         "Not at all important < Slightly important < Important < Very important",
         "Never < Rarely < Sometimes < Often < Always",

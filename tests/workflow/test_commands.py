@@ -80,7 +80,7 @@ def test_describe(hostile):
         run(hostile, "describe", FILE, "--target", SCRIPT, "--json", command=METRICBENCH)
     )
     assert (found["rows"], found["classes"]) == (60, {SCRIPT: 38, FORMULA: 22})
-    assert [(column["kind"], len(column["levels"]), column["missing"]) for column in found["columns"].values()] == [
+    assert [(c["kind"], len(c["levels"]), c["missing"]) for c in found["columns"].values()] == [
         ("ignored", 0, 0), ("nominal", 3, 0), ("numeric", 0, 0),
     ]  # fmt: skip
     plain = os.environ | {"PYTHONIOENCODING": "ascii", "COLUMNS": "300"}

@@ -84,7 +84,8 @@ def test_snakemakes_own_report(project):
 
 def test_as_a_module_of_another_workflow_and_so_without_the_warm_server(finished, tmp_path):
     (tmp_path / "Snakefile").write_text(
-        f"module bench:\n    snakefile: {str(ROOT / 'Snakefile')!r}\n    config: {SMALL | {'seeds': [0]}}\n"
+        f"module bench:\n    snakefile: {str(ROOT / 'Snakefile')!r}\n"
+        f"    config: {SMALL | {'seeds': [0]}}\n"
         "use rule * from bench as bench_*\n"
         "rule mine:\n    input: 'results/small/table.csv'\n    output: 'copy.csv'\n"
         "    shell: 'cp {input} {output}'\n"

@@ -64,8 +64,8 @@ def hanging(project):
     """A live run, stuck in the user's method."""
     with_fault(project, "hang")
     with subprocess.Popen(
-        [BIN / "snakemake", "--cores", "1"], cwd=project.folder, env=project.env, start_new_session=True,
-        stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+        [BIN / "snakemake", "--cores", "1"], cwd=project.folder, env=project.env,
+        start_new_session=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as snakemake:  # fmt: skip
         try:

@@ -42,7 +42,7 @@ def repository(tmp_path_factory):
 
 
 def install(requirement, folder):
-    """The new environment's command. It borrows the libraries, but not the checkout, from this one."""
+    """The new environment's command. It borrows this one's libraries, but not the checkout."""
     venv.create(folder)
     python = folder / "bin" / "python"
     call(

@@ -103,7 +103,6 @@ def test_a_deleted_result_is_rebuilt_and_a_damaged_or_foreign_one_is_named(proje
     assert f"{path.name} is damaged" in project.run(succeeds=False)
     assert not (project.results / "report.html").exists()
     path.unlink()
-    shutil.rmtree(project.results / "data")
     assert project.fits() == ["hayes_roth/euclidean/int-seed0"]
     pd.testing.assert_frame_equal(scores(project.folder), before)
 

@@ -1,4 +1,5 @@
 DEEP_METHODS = {re.escape(job.method) for job in PLAN.jobs.values() if sizes.is_deep(job)}
+DEEP_JOBS = f"[^/]+/({'|'.join(sorted(DEEP_METHODS))})/[^/]+"
 
 
 def script_command(name):

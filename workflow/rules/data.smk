@@ -1,9 +1,9 @@
 rule prepare:
     """Write a typed table: of a user's file, or of a catalogue set, downloading it if need be."""
     output:
-        STUDY + "/data/{table}.parquet",
+        f"{STUDY}/data/{{table}}.parquet",
     log:
-        STUDY + "/logs/data/{table}.log",
+        f"{STUDY}/logs/data/{{table}}.log",
     localrule: True  # compute nodes may have no network
     conda:
         "../../envs/environment.yaml"

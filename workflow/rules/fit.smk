@@ -6,9 +6,9 @@ rule fit:
     input:
         lambda wildcards: table_file(PLAN.jobs[wildcards.job].table),
     output:
-        STUDY + "/jobs/{job}.parquet",
+        f"{STUDY}/jobs/{{job}}.parquet",
     log:
-        STUDY + "/logs/jobs/{job}.log",
+        f"{STUDY}/logs/jobs/{{job}}.log",
     group:
         lambda wildcards: "short" if sizes.is_short(PLAN, PLAN.jobs[wildcards.job]) else None
     conda:
@@ -28,7 +28,7 @@ rule fit:
 # A rule of their own, so that a profile can give these jobs a GPU.
 use rule fit as fit_deep with:
     wildcard_constraints:
-        job="[^/]+/(" + "|".join(sorted(DEEP_METHODS)) + ")/[^/]+",
+        job=DEEP_JOBS,
 
 
 rule model:
@@ -38,9 +38,9 @@ rule model:
         scores=f"{STUDY}/scores.parquet",
         table=lambda wildcards: table_file(PLAN.models[wildcards.dataset]),
     output:
-        STUDY + "/models/{dataset}.parquet",
+        f"{STUDY}/models/{{dataset}}.parquet",
     log:
-        STUDY + "/logs/models/{dataset}.log",
+        f"{STUDY}/logs/models/{{dataset}}.log",
     conda:
         "../../envs/environment.yaml"
     message:

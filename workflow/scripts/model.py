@@ -1,4 +1,4 @@
-"""Arguments: the manifest, the scores, the typed table, its data set's name, and the model to write."""
+"""Arguments: the manifest, the scores, the table, its data set's name, and the output."""
 
 import sys
 

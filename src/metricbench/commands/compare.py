@@ -35,7 +35,8 @@ def run_study(config_file: Path, cores: str) -> None:
     for about in (understood(entry) for entry in config.datasets if entry.file):
         if SCORES[config.score].needs_order and about["target"]["kind"] != "ordinal":
             raise InputError(
-                f"the score {config.score} needs ordered classes, and those of {about['target']['name']!r} have no known order"
+                f"the score {config.score} needs ordered classes, and those of "
+                f"{about['target']['name']!r} have no known order"
             )
         print_overview(about)
     command = snakemake_command(["--cores", cores, "--configfile", str(config_file.absolute())])
@@ -89,6 +90,7 @@ def _print_outcome(plan: Plan, folder: Path) -> None:
     for dataset in plan.models:
         path = folder / "models" / f"{dataset}.parquet"
         lines.append(
-            f"Model, the best of the distances ({storage.read(path, 'model', [])[1]['method']}): {path}"
+            f"Model, the best of the distances "
+            f"({storage.read(path, 'model', [])[1]['method']}): {path}"
         )
     terminal().print("\n".join(map(printable, ["", *lines, f"Report: {folder / 'report.html'}"])))

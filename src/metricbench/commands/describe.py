@@ -103,8 +103,8 @@ def as_config(entry: DatasetEntry, about: dict[str, Any], study: dict[str, Any])
         *(f"    {key}: {_flow(value)}" for key, value in options.items()),
         *["    # group: household  # a column whose rows must stay on one side of each split"]
         * (not entry.group),
-        f"    split: {_flow(OWN_DATA['split'])}  # the share to test on; tuning uses folds of the rest",
-        "    columns:  # kind is ordinal (levels from lowest to highest), nominal, numeric or ignored",
+        f"    split: {_flow(OWN_DATA['split'])}  # tuning uses folds of the other rows",
+        "    columns:  # kind: ordinal (levels from low to high), nominal, numeric or ignored",
     ]
     for column in [about["target"] | {"reason": "the target", "title": ""}, *about["columns"]]:
         shown = {"name": column["name"], "kind": column["kind"]}
@@ -116,7 +116,7 @@ def as_config(entry: DatasetEntry, about: dict[str, Any], study: dict[str, Any])
         lines += [f"      # {printable(remark)}", f"      - {_flow(shown)}"]
     remarks = {
         "methods": "docs/methods.md lists the others",
-        "score": "or accuracy, balanced_accuracy, macro_f1; for ordered classes mae, quadratic_kappa",
+        "score": "accuracy, balanced_accuracy, macro_f1; if ordered, mae or quadratic_kappa",
         "seeds": "one split each",
         "trials": "settings tried per method and split",
         "neighbors": "the values of k to choose among",

@@ -32,7 +32,8 @@ def main(reference_folder: str, docs_folder: str) -> None:
 
 def pages(reference: evidence.Reference, plots: list[Plot]) -> dict[str, str]:
     shown = {
-        plot.name: f"![{plot.caption}](figures/{plot.name}.png)\n\n*{plot.caption}* [PDF](figures/{plot.name}.pdf)"
+        plot.name: f"![{plot.caption}](figures/{plot.name}.png)\n\n"
+        f"*{plot.caption}* [PDF](figures/{plot.name}.pdf)"
         for plot in plots
     }
     environment = Environment(

@@ -97,5 +97,5 @@ def table(header: list[str], rows: Iterable[Iterable[str | Cell]]) -> str:
 
 
 def claims_table(claims: Iterable[Claim]) -> str:
-    rows = ([claim.text, Cell(claim.verdict, best=True), claim.evidence] for claim in claims)
+    rows = ([Cell(claim.text), Cell(claim.verdict, True), Cell(claim.evidence)] for claim in claims)
     return table(["The paper's claim", "Here", "Evidence"], rows)

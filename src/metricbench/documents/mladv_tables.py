@@ -11,6 +11,7 @@ from metricbench.documents.evidence import (
     accuracy,
     mean_and_sd,
     measure,
+    rows_of,
     table,
     with_error,
 )
@@ -115,6 +116,25 @@ def remaining_gains(reference: Reference) -> str:
         for encoding in ENCODINGS
     ]
     return table(["MLadv's lead over", *steps], rows)
+
+
+def fixed_rate(reference: Reference) -> str:
+    study, rows = reference["mladv_fixed_rate"], []
+    for experiment in ("mladv_table2", "magic_train_per_class"):
+        for cell, tuned in _cells(reference, experiment):
+            labels = {
+                "dataset": cell.dataset,
+                "variant": cell.setting or "table2",
+                "encoding": cell.encoding,
+            }
+            if cell.method == "mladv" and len(rows_of(study.scores, **labels)):
+                ours = (
+                    Cell(mean_and_sd(one), not agrees(one, cell))
+                    for one in (tuned, accuracy(study, **labels))
+                )
+                name = f"{study.data_title(cell.dataset, cell.setting)}, {cell.encoding}"
+                rows.append([Cell(name), Cell(f"{cell.accuracy_mean:.1f}"), *ours])
+    return table(["MLadv", "Published", "Rate tuned per split", "Rate 0.1"], rows)
 
 
 def hayes_roth_typings(reference: Reference) -> str:

@@ -86,7 +86,7 @@ class LMNN(MahalanobisLearner):
         targets = nearest_targets(X, codes, self.n_targets)
         # The optimum does not depend on the coordinates, but the solver is fastest in these.
         whiten = _whitening(rows, targets)
-        start = np.linalg.solve(whiten, _starting_root(rows)).T
+        start = np.linalg.solve(whiten, _starting_root(rows)).T.astype(np.float64)
         descent = HingeDescent(start.ravel(), self.max_iter, self.tol, self._report)
         if self.n_impostors is None:
             value = self._with_shortlist(
@@ -104,7 +104,7 @@ class LMNN(MahalanobisLearner):
         return self
 
     def _with_shortlist(self, descent: HingeDescent, everyone: AllImpostors) -> float:
-        """Descend, and give the final objective. Once M has its rough shape, few impostors count."""
+        """Descend, and give the last objective. Once M has its rough shape, few rows count."""
         full = _in_root(everyone)
         descent.run(full, WIDTHS[:1])
         for _ in range(SHORTLISTS):

@@ -28,8 +28,8 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
     """Tunes a method, its encoding and k by cross-validation, then fits it to all the rows.
 
     A DataFrame's columns are understood as `metricbench describe` shows: a Categorical is ordinal
-    if it is ordered and nominal otherwise, the kinds of other columns are inferred, and ids and free
-    text are left out. New rows are matched by column name. An array's columns are numeric.
+    if it is ordered and nominal otherwise, the kinds of other columns are inferred, and ids and
+    free text are left out. New rows are matched by column name. An array's columns are numeric.
 
     Parameters
     ----------
@@ -80,12 +80,9 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         y = column_or_1d(y.dropna().tolist() if isinstance(y, pd.Series) else y, warn=True)
         learnable_codes(check_array(y, ensure_2d=False, dtype=None, input_name="y"))
         self.classes_ = np.unique(y)
-        ranked = declared is not None and declared.ordered
-        order = (
-            [c for c in declared.categories if c in set(self.classes_)]
-            if ranked
-            else self.classes_.tolist()
-        )
+        order, ranked = self.classes_.tolist(), False
+        if declared is not None and declared.ordered:
+            order, ranked = [label for label in declared.categories if label in order], True
         codes = pd.Index(order).get_indexer(y)
         target = pd.Categorical.from_codes(
             codes, list(map(str, order)), ranked or y.dtype.kind in "iuf"

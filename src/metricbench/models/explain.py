@@ -21,7 +21,7 @@ def explain(predictor: Predictor) -> list[dict[str, Any]]:
     """
     X, random = predictor.model.X, np.random.RandomState(0)
     rows, partners = (X[random.randint(len(X), size=MOST_ROWS)] for _ in range(2))
-    questions = []
+    questions: list[dict[str, Any]] = []
     for feature in predictor.encoder.layout_:
         swapped = rows.copy()
         swapped[:, feature.columns] = partners[:, feature.columns]
@@ -48,7 +48,7 @@ def explain(predictor: Predictor) -> list[dict[str, Any]]:
 
 
 def _between_levels(predictor: Predictor, feature: Feature) -> Floats:
-    """Between rows that differ in this answer alone. Only a network's depend on the other answers."""
+    """Between rows that differ in this answer alone. Only in a network do the others matter."""
     rows = predictor.table.features.iloc[[0] * len(feature.levels)].copy()
     rows[feature.name] = pd.Categorical(feature.levels, dtype=rows[feature.name].dtype)
     X = predictor.encoder.transform(rows)

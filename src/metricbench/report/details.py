@@ -57,8 +57,8 @@ def confusion_table(study: Study, verdict: Verdict) -> Table | None:
         [
             Cell(name),
             *(Cell(f"{count:.0f}", column == row) for column, count in enumerate(counts[row])),
+            Cell(f"{100 * counts[row, row] / counts[row].sum():.1f}" if counts[row].any() else "–"),
         ]
-        + [Cell(f"{100 * counts[row, row] / counts[row].sum():.1f}" if counts[row].any() else "–")]
         for row, name in enumerate(names)
     ]
     caption = (

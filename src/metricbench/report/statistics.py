@@ -68,12 +68,13 @@ class Ranking:
     critical_difference: float
     """Nemenyi's, between two mean ranks."""
     p: pd.DataFrame
-    """For each two methods, Wilcoxon's p with Holm's correction; 1 unless Friedman's test rejects."""
+    """For each two methods, Wilcoxon's p after Holm; 1 unless Friedman's test rejects."""
 
     @property
     def cliques(self) -> list[tuple[int, int]]:
         """The longest runs of neighbouring ranks in which no two methods can be told apart."""
-        apart, runs = self.p.to_numpy() < LEVEL, []
+        apart = self.p.to_numpy() < LEVEL
+        runs: list[tuple[int, int]] = []
         for first in range(len(apart)):
             last = max(
                 end

@@ -93,10 +93,11 @@ def line_with_band(axes: Any, values: pd.Series, colour: Any, **line: Any) -> No
 
 
 def shared_legend(figure: Figure) -> None:
-    handles = {}
+    handles: dict[str, Any] = {}
     for axes in figure.axes:
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
             handles.setdefault(label, handle)
     if handles:
         across = min(len(handles), int(figure.get_figwidth() / 1.4))
-        figure.legend(handles.values(), handles, loc="outside lower center", ncols=across)
+        below: Any = "outside lower center"
+        figure.legend(handles.values(), handles, loc=below, ncols=across)

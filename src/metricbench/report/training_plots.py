@@ -110,8 +110,8 @@ def _snapshots(study: Study, measures: pd.DataFrame) -> Iterator[Plot]:
         shared_legend(figure)
         name = "-".join(filter(None, ["snapshots", dataset, variant, *column]))
         caption = (
-            f"{study.data_title(dataset, variant)}, seed {seed}: the training rows under the metric "
-            f"of {study.method_title(*column)}. A circle's area counts that row's triplets."
+            f"{study.data_title(dataset, variant)}, seed {seed}: the training rows under the "
+            f"metric of {study.method_title(*column)}. A circle's area counts that row's triplets."
         )
         yield Plot(f"training/{name}", caption, figure)
 

@@ -69,7 +69,8 @@ def _in_words(study: Study, standing: pd.DataFrame) -> str:
             row = others.loc[method].iloc[0]
             interval = f" (95% interval {_interval(study, row)})" if row["half_width"] >= 0 else ""
             sentences.append(
-                f"It leads {words} by {study.number(row['behind'])}{' points' * score.percent}{interval}."
+                f"It leads {words} by {study.number(row['behind'])}"
+                f"{' points' * score.percent}{interval}."
             )
     return " ".join(sentences)
 
@@ -90,7 +91,7 @@ def _table(study: Study, title: str, standing: pd.DataFrame) -> Table:
         rows.append([Cell(text, best=not place) for text in cells])
     header = ["Method", "Mean", "Behind the best", "95% interval", "p (Holm)", "Told apart"]
     return Table(
-        f"{title}: {study.score_label[0].lower()}{study.score_label[1:]}, against the best on the same splits.",
+        f"{title}: {study.score_label[0].lower()}{study.score_label[1:]}, against the best.",
         header,
         rows,
     )
@@ -120,10 +121,11 @@ def ranking_in_words(study: Study, ranks: Ranking) -> str:
     apart = [study.method_title(*column) for column in ranks.p.index[ranks.p[best] < LEVEL]]
     return (
         f"Across {ranks.n_datasets} data sets, {study.method_title(*best)} has the best mean rank, "
-        f"{ranks.ranks.iloc[0]:.1f} among {len(ranks.ranks)} (Friedman's p = {ranks.friedman_p:.2g}). "
+        f"{ranks.ranks.iloc[0]:.1f} among {len(ranks.ranks)} "
+        f"(Friedman's p = {ranks.friedman_p:.2g}). "
         + (
             f"It is reliably ahead of {_listed(apart)}."
             if apart
-            else "With so few data sets or such small differences, it cannot be told apart from any other."
+            else "On this many data sets it cannot be told apart from any other."
         )
     )

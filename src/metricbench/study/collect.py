@@ -26,10 +26,11 @@ def main(manifest: str, folder: str) -> None:
 def collect(
     manifest: Path, folder: Path, partial: bool = False
 ) -> tuple[dict[str, pa.Table], dict[str, Any]]:
-    """The tables, and what describes them. If `partial`, a job with no sound result is "missing"."""
+    """The tables, and what describes them. If `partial`, an unread result is "missing"."""
     planned = json.loads(manifest.read_text(encoding="utf-8"))
     jobs, columns = [Job(**spec) for spec in planned["jobs"]], [*SCALARS, *LONG_TABLES]
-    batches, versions = [], {}
+    batches = []
+    versions: dict[str, list[str]] = {}
     for start in range(0, len(jobs), BATCH):
         rows = []
         for job in jobs[start : start + BATCH]:
@@ -63,7 +64,8 @@ def _why_missing(job: Job, folder: Path) -> str:
         folder / "logs" / "jobs" / f"{job.name}.log",
         folder / "logs" / "data" / f"{job.table}.log",
     )
-    return f"No result; see {logs[0] if (folder / 'data' / f'{job.table}.parquet').exists() else logs[1]}"
+    prepared = (folder / "data" / f"{job.table}.parquet").exists()
+    return f"No result; see {logs[0] if prepared else logs[1]}"
 
 
 def _unnested(results: pa.Table, name: str) -> pa.Table:

@@ -220,7 +220,7 @@ class Config(Strict):
     neighbors: Annotated[list[Count], SOME, DISTINCT] = [3]
     """The values of k that each trial chooses among."""
     score: Annotated[str, _one_of("score", SCORES)] = "accuracy"
-    """`accuracy`, `balanced_accuracy`, `macro_f1`, `mae` or `quadratic_kappa`: what tuning optimises."""
+    """To tune for: `accuracy`, `balanced_accuracy`, `macro_f1`, `mae` or `quadratic_kappa`."""
     measures: Annotated[list[Annotated[str, _one_of("measure", MEASURES)]], DISTINCT] = ["details"]
     """What else to record: `details`, `curves`, `snapshots`, `bound`."""
     variants: Annotated[list[Variant], DISTINCT] = []

@@ -132,7 +132,7 @@ def _under_each_rule(model: Model, test: Rows, k: int | None) -> Measures:
 
 
 def _details(model: Model, test: Rows, k: int | None, confusion: Floats) -> Measures:
-    for cell in np.flatnonzero(confusion):
+    for cell in np.flatnonzero(confusion).tolist():
         yield "confusion", cell, confusion.flat[cell]
     if k is not None:
         voters = model.voters(test.X[:ROWS_FOR_TIES], k, "share")

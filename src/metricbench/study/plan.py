@@ -44,7 +44,8 @@ class Plan:
 
 def make_plan(config: Config) -> Plan:
     allow_local_modules()
-    tables, jobs = {}, {}
+    tables = {}
+    jobs: dict[str, Job] = {}
     for dataset, variant in product(config.datasets, config.variants or [NO_VARIANT]):
         if variant.datasets and dataset.name not in variant.datasets:
             continue

@@ -50,7 +50,7 @@ SCHEMA = pa.schema(SCALARS | {name: pa.list_(pa.struct(kinds)) for name, kinds i
 
 
 def write_result(path: Path, job: Job, result: dict[str, Any], versions: dict[str, str]) -> None:
-    row = {name: [] for name in LISTS} | job.labels | result
+    row: dict[str, Any] = {name: [] for name in LISTS} | job.labels | result
     storage.write(
         path, "job", pa.Table.from_pylist([row], SCHEMA), job=vars(job), versions=versions
     )

@@ -6,7 +6,7 @@ count, and nothing is imported to find out.
 
 import ast
 import hashlib
-import sysconfig
+import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import metadata
@@ -17,9 +17,7 @@ import metricbench
 from metricbench.errors import InputError
 from metricbench.study.spec import digest
 
-LIBRARY_FOLDERS = [
-    Path(sysconfig.get_path(key)).resolve() for key in ("stdlib", "purelib", "platlib")
-]
+LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
 
 def source_digest(modules: Iterable[str]) -> str:
@@ -35,7 +33,8 @@ def source_digest(modules: Iterable[str]) -> str:
         module = waiting.pop()
         if module not in parts and (path := _file_of(module)):
             parts[module], imported = _read(module, path)
-            waiting += imported
+            own = module.startswith("metricbench.")  # which imports no code of the user's
+            waiting += [name for name in imported if not own or name.startswith("metricbench.")]
     return digest(parts)
 
 
@@ -43,7 +42,8 @@ def source_digest(modules: Iterable[str]) -> str:
 def _file_of(module: str) -> Path | None:
     """The source file of a module of metricbench or of the user's, and None for any other."""
     top, *rest = module.split(".")
-    if module == "metricbench" or not (spec := top and find_spec(top)):
+    standard = top in ("", "__main__") or top in sys.stdlib_module_names
+    if standard or module == "metricbench" or not (spec := find_spec(top)):
         return None
     if spec.submodule_search_locations:
         places = [Path(folder, *rest) for folder in spec.submodule_search_locations]
@@ -53,7 +53,7 @@ def _file_of(module: str) -> Path | None:
         files = [Path(spec.origin)] if spec.origin and not rest else []
     for file in files:
         if file.suffix == ".py" and file.is_file():
-            installed = any(file.resolve().is_relative_to(folder) for folder in LIBRARY_FOLDERS)
+            installed = LIBRARY_FOLDERS.intersection(file.parts)
             return file if top == "metricbench" or not installed else None
     return None
 

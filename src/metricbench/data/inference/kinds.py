@@ -11,6 +11,7 @@ from metricbench.data.inference.cells import Cells
 from metricbench.data.inference.scales import natural_order
 from metricbench.data.reading.sheet import Cell
 from metricbench.data.schema import Column
+from metricbench.layout import Kind
 
 MOST_RANKS = 11  # a scale from 0 to 10
 NOT_A_VALUE = re.compile(r"n/?a|n\.a\.?|nan|null|nil|-+|missing|#?n/d|[-+]?inf(inity)?")
@@ -58,7 +59,7 @@ def decide(name: str, cells: Cells, gaps: Collection[Cell]) -> Decision:
     evasive = [word for word in words if NON_ANSWER.fullmatch(word)]
 
     def decision(
-        kind: str,
+        kind: Kind,
         reason: str,
         levels: Iterable[str] = (),
         dropped: Iterable[Cell] = (),
@@ -67,7 +68,9 @@ def decide(name: str, cells: Cells, gaps: Collection[Cell]) -> Decision:
         missing = sorted(cells.labels[a] for a in {*dropped, *gaps} if a in cells.counts)
         reason += f"; {quoted(missing)} read as missing" if missing else ""
         return Decision(
-            Column(name=name, kind=kind, levels=levels, missing=missing), reason, warning
+            Column(name=name, kind=kind, levels=tuple(levels), missing=tuple(missing)),
+            reason,
+            warning,
         )
 
     def labels(chosen: Iterable[Cell]) -> list[str]:

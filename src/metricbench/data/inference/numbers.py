@@ -10,8 +10,8 @@ from metricbench.data.reading.sheet import Cell
 DECORATION = re.compile(r"[$€£¥₹%]|^(usd|eur|gbp|chf)|(usd|eur|gbp|chf)$", re.IGNORECASE)
 PATTERNS = {
     decimal: re.compile(
-        rf"[-+]?((\d+|[1-9]\d{{0,2}}([{group} ']\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}})([{decimal}]\d*)?"
-        rf"|[{decimal}]\d+)([eE][-+]?\d+)?",
+        rf"[-+]?((\d+|[1-9]\d{{0,2}}([{group} ']\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}})"
+        rf"([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?",
         re.ASCII,
     )
     for decimal, group in (".,", ",.")

@@ -50,7 +50,7 @@ def _completed(
             levels = known or _numbers(found.name, cells, missing)
     levels = tuple(level for level in levels if identities([level]).isdisjoint(gaps))
     missing |= {label for label in given.missing if identities([label]).isdisjoint(cells.counts)}
-    return Column(name=found.name, kind=given.kind, levels=levels, missing=sorted(missing))
+    return Column(name=found.name, kind=given.kind, levels=levels, missing=tuple(sorted(missing)))
 
 
 def _numbers(name: str, cells: Cells, missing: set[str]) -> tuple[str, ...]:
@@ -69,7 +69,8 @@ def checked_values(cells: Cells, column: Column) -> pd.Series:
     if strays:
         among = "a number" if column.kind == "numeric" else "among its levels"
         raise InputError(
-            f"column {column.name!r} has {quoted(strays)}, which is not {among}; add it to levels or to missing"
+            f"column {column.name!r} has {quoted(strays)}, which is not {among}; "
+            "add it to levels or to missing"
         )
     return values
 

@@ -60,7 +60,7 @@ def understand(
 def understand_frame(
     frame: pd.DataFrame, labels: pd.Series, groups: Ints | None, infer: bool
 ) -> Table:
-    """As `understand`, for labels that are given apart. Without `infer`, every column is numeric."""
+    """As `understand`, with the labels apart. Without `infer`, every column is numeric."""
     sheet = from_frame(frame)
     cells = cells_of(sheet, list(sheet.columns), None)
     gaps = missing_marks(cells.values())

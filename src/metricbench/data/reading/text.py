@@ -14,7 +14,7 @@ from metricbench.data.reading.sheet import Cell, Sheet, tidy
 from metricbench.data.schema import ReadOptions
 from metricbench.errors import InputError
 
-# Where two fit equally, the earlier wins: a comma may be a decimal mark, and a space is in any text.
+# Where two fit equally, the earlier wins: a comma may be a decimal mark, and any text has spaces.
 SEPARATORS = ("\t", ";", "|", ",", " ")
 MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -128,7 +128,7 @@ def _check_quotes(text: str, separator: str, rows: list[Row]) -> None:
 
 
 def _evenness(text: str, separator: str) -> float:
-    """The share of lines that the separator cuts into the commonest number of cells, if over one."""
+    """The share of lines that the separator cuts into the same number of cells, above one."""
     lengths = [len(cells) for _, cells in islice(_reader(text, separator), 200) if any(cells)]
     width, count = Counter(lengths).most_common(1)[0] if lengths else (0, 0)
     if width < 2:

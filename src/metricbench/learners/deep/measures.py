@@ -20,7 +20,7 @@ MOST_ROWS = 2000  # for a risk; rows are shuffled, so it stays unbiased
 
 @dataclass(frozen=True)
 class Bound:
-    """With probability 1 - delta, the true pair loss exceeds the training one by at most `total`."""
+    """With probability 1 - delta, the true loss exceeds the training one by `total` at most."""
 
     deviation: float
     """3 V_1 sqrt(2 log(1 / delta) / n), where V_1 bounds the loss of a pair."""
@@ -74,7 +74,7 @@ def bound_and_risks(fitted: DeepLearner, train: Any, test: Any) -> Measures:
 
 
 def curves(fitted: DeepLearner, train: Any, test: Any) -> Measures:
-    """The search never sees test rows, so the winner is trained again, from its seed, to watch them."""
+    """The search sees no test rows, so the winner is trained again from its seed to watch them."""
     held_out = (test.X[:HELD_OUT_ROWS], test.codes[:HELD_OUT_ROWS]) if len(test.X) > 1 else ()
     again = clone(fitted).fit(train.X, train.codes, *held_out)
     named = {"train_loss": again.loss_curve_, "test_loss": again.test_loss_curve_}
