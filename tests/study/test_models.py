@@ -85,6 +85,12 @@ def test_ordered_classes_keep_their_labels_and_rows_without_one_are_counted(tmp_
         fit("mvdm", scoring="mae")
 
 
+@pytest.mark.filterwarnings("ignore:.*gives the class away")
+def test_classes_from_pandas_cut():
+    bands = pd.cut(FRAME["age"], [0, 50, 100])
+    assert fit("gower", FRAME[["age"]], bands).score(FRAME, bands.astype(str)) > 0.95
+
+
 def test_the_explanation_finds_the_question_that_matters(tmp_path):
     with pytest.warns(UserWarning, match="gives the class away"):
         fit("mvdm", FRAME.drop(columns="age"), FRAME["ward"] == "south").save(tmp_path / "model")

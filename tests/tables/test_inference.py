@@ -40,6 +40,10 @@ def column(table, name="x"):
         "None < 1 < 2 < 3 or more",
         "Less than $5,000 < $5,000-$9,999 < $10,000 and over",
         "3 weeks < 6 months < 1 year < 2-5 years",
+        "5-6 times a year < 1-3 times a month < 2-4 times a week",
+        "3 per month < 2 per week < 1 per day",
+        "Under $500k < $500k-$1M < $1M-$5M",
+        "Less than 500 < 500-1k < 1k-5k < 5-10k",
         "1 - Hated it < 2 - Meh < 10 - Loved it",
         "Strongly disagree < Rather disagree < Neither agree nor disagree < Agree < Agree strongly",
         "very_dissatisfied < dissatisfied < neutral < satisfied < very_satisfied",
@@ -115,6 +119,9 @@ def test_the_mark_that_stands_among_numbers_is_missing_everywhere():
         (RANDOM.integers(10_000, 900_000, N), "numeric"),
         (np.sort(RANDOM.normal(size=N)), "numeric"),
         ([True, False], "nominal"),
+        ([0.1 + 0.2, 0.3, 1 / 3], "ordinal"),
+        ([*RANDOM.uniform(5, 9, 20).round(2), *["not done"] * 10], "numeric"),
+        (pd.to_timedelta(RANDOM.uniform(1, 90, N), "D"), "numeric"),
         (np.arange(N) + 100, "ignored"),
         (RANDOM.permutation(N), "ignored"),
         (np.sort(RANDOM.integers(0, 10**6, N)), "ignored"),
@@ -130,6 +137,17 @@ def test_each_kind_of_column(values, kind):
     table = understood(x=values)
     assert column(table)["kind"] == kind
     assert ("x" in table.features) == (kind != "ignored")
+
+
+def test_a_result_beyond_a_limit_counts_as_the_limit():
+    table = understood(x=["<5"] * 10 + list(RANDOM.uniform(6, 90, 20)))
+    assert table.features["x"][0] == 5
+    assert "'<5' among its numbers read as that limit" in table.about["warnings"][0]
+
+
+def test_measurements_that_never_repeat_are_no_ids():
+    table = understood(age=np.arange(N) + 20, platelet_number=RANDOM.integers(150_000, 400_000, N))
+    assert list(table.features) == ["other", "age", "platelet_number"]
 
 
 def test_an_id_is_known_by_its_name_too():
@@ -196,12 +214,15 @@ def test_new_rows_are_matched_by_name_and_new_answers_are_named():
         Column(name="rank", kind="ordinal", levels=[1, 2, 5]),
         Column(name="city", kind="nominal", levels=["Rome"], missing=["NA"]),
     ]
-    frame = pd.DataFrame({"extra": 0, "CITY ": ["rome", "Oslo", "NA"], "Rank": ["2.0", "4", "9"]})
+    frame = pd.DataFrame({"extra": 0, "CITY ": ["rome", "Oslo", "NA"], "Rank": ["2.0", "4", "99"]})
     features, warnings = new_rows(from_frame(frame), columns, None)
-    assert (list(features["rank"]), list(features["city"].cat.codes)) == (
-        ["2", "5", "5"],
+    assert (list(features["rank"].cat.codes), list(features["city"].cat.codes)) == (
+        [1, 2, -1],
         [0, -1, -1],
     )
-    assert warnings == ["'CITY' has 'Oslo', which training did not; read as missing."]
+    assert [warning.partition(",")[0] for warning in warnings] == [
+        "'Rank' has '99'",
+        "'CITY' has 'Oslo'",
+    ]
     with pytest.raises(InputError, match="lack a column.*'rank'"):
         new_rows(from_frame(frame.drop(columns="Rank")), columns, None)

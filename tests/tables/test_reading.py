@@ -9,7 +9,7 @@ import pyreadstat
 import pytest
 
 from metricbench.data import limits
-from metricbench.data.inference.understand import understand
+from metricbench.data.inference.understand import new_rows, understand
 from metricbench.data.reading.files import read_file
 from metricbench.data.schema import Column, ReadOptions
 from metricbench.errors import InputError
@@ -75,6 +75,18 @@ TEXTS = {
     "titles": "Ward survey\nPrinted on 1 May, 2020\n\n" + CLEAN,
     "padded titles": "Ward survey,,,,\n,,,,\n" + CLEAN + ",,,,\nSource: the ward,,,,\n",
     "total": CLEAN + "Total,,,70,\n",
+    "means and sds": CLEAN + "Mean,,,3.1,\nSD,,,1.4,\n",
+    "units": "\n".join([HEADER, "kg,,,points,", *LINES]),
+    "Qualtrics": "\n".join(
+        [
+            HEADER,
+            "Weight?,Where?,Pain?,Sleep?,How?",
+            ",".join(['"{""ImportId"":""Q""}"'] * 5),
+            *LINES,
+        ]
+    ),
+    "SurveyMonkey": "\n".join([HEADER, "Open-Ended Response" + ",Response" * 4, *LINES]),
+    "comments": "\n".join(["# made in May", HEADER, *LINES[:5], "# after lunch", *LINES[5:]]),
     "empty rows": "\n\n".join([HEADER, *LINES]),
     "repeated header": "\n".join([HEADER, *LINES[:9], HEADER, *LINES[9:]]),
     "trailing separators": CLEAN.replace("\n", ",\n"),
@@ -183,6 +195,55 @@ def test_an_ambiguous_mark_is_named_and_can_be_settled(tmp_path):
         read(path)
     assert read(path, decimal=",").features["dose"][0] == 1.1
     assert read(path, decimal=".").features["dose"][0] == 1100
+
+
+def test_ticked_options_do_not_set_the_other_columns_decimal_mark(tmp_path):
+    def file(amount):
+        rows = [
+            f'"{["1,2", "1", "2,3"][row % 3]}","{amount % (45 + row)}",{row % 2}'
+            for row in range(30)
+        ]
+        return saved(tmp_path, "\n".join(["ticked,pay,outcome", *rows]))
+
+    table = read(file("$%d,000"))
+    assert table.features["pay"][0] == 45_000
+    assert "ticked options" in table.about["warnings"][0]
+    with pytest.raises(InputError, match="option decimal"):
+        read(file("%d,000"))
+    assert list(read(file("%d,000"), decimal=".").features["ticked"][:2]) == ["1,2", "1"]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected", "cells"),
+    [
+        ('a,b,c\n"x","Cough;Fever","1"\n"y","Ache;Rash","2"\n', ["c"], ["x", "y"]),
+        (
+            'a,b,c,d\nx,"Good:\nnurses, food, rooms, and parking\nthanks",1,2\ny,,3,4\n',
+            ["d"],
+            ["x", "y"],
+        ),
+        ("pain level\nVery mild\nVery severe\n", ["pain level"], ["Very mild", "Very severe"]),
+        ("# visits,y\n# 1,a\n# 2,b\n", ["y"], ["# 1", "# 2"]),
+        ("id,age,q\nP1,30,2\n,,\nP2,,\nP3,,\n", ["age"], ["P1", "P2", "P3"]),
+        ("grade,q\nGood,1\nAverage,2\n", ["q"], ["Good", "Average"]),
+    ],
+)
+def test_records_that_look_odd_are_kept(tmp_path, content, expected, cells):
+    sheet = read_file(saved(tmp_path, content), ReadOptions(), expected)
+    assert list(next(iter(sheet.columns.values()))) == cells
+    assert all(
+        content.split("\n")[line - 1].lstrip('"').startswith(cell)
+        for line, cell in zip(sheet.lines, cells, strict=True)
+    )
+
+
+def test_new_rows_whose_few_codes_all_have_labels_are_read_as_in_training(tmp_path):
+    pyreadstat.write_sav(
+        pd.DataFrame({"q1": [5, 1]}), tmp_path / "f.sav", variable_value_labels={"q1": LABELS["q1"]}
+    )
+    column = Column(name="q1", kind="ordinal", levels=[1, 2, 3, 4, 5])
+    features, warnings = new_rows(read_file(tmp_path / "f.sav", ReadOptions(), []), [column], None)
+    assert (list(features["q1"]), warnings) == (["5", "1"], [])
 
 
 def test_another_charset_can_be_named(tmp_path):

@@ -70,7 +70,7 @@ def test_names_stay_text_in_commands_and_spreadsheets(hostile):
         [*METRICBENCH, "predict", model, "new.xlsx"], cwd=hostile, text=True
     )
     header, *rows = csv.reader(io.StringIO(printed))
-    assert header[:3] == ["row", "id", "predicted"]
+    assert header[:3] == ["line", "id", "predicted"]
     assert [row[1:3] for row in rows] == [["'@0", f"'{FORMULA}"], ["'@1", SCRIPT], ["'@2", SCRIPT]]
     assert not list(hostile.rglob("ran"))
 

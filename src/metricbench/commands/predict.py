@@ -15,6 +15,8 @@ from metricbench.models.files import load_model
 def predictions(model: Path, file: Path, options: ReadOptions) -> tuple[str, list[str]]:
     """As CSV, with the columns that the model leaves out, such as ids; and notes on the reading."""
     predictor = load_model(model)[0]
+    if options.header is None and not predictor.table.about["header"]:
+        options = options.model_copy(update={"header": False})
     sheet = read_file(file, options, [column.name for column in predictor.columns])
     X, warnings = predictor.encode(sheet, options.decimal)
     shares, classes = predictor.probabilities(X), predictor.table.target.cat.categories.tolist()
@@ -26,12 +28,24 @@ def predictions(model: Path, file: Path, options: ReadOptions) -> tuple[str, lis
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(
-        map(as_spreadsheet_text, ["row", *ids, "predicted", *(f"p({name})" for name in classes)])
+        map(
+            as_spreadsheet_text,
+            [
+                "line" if sheet.lines else "row",
+                *ids,
+                "predicted",
+                *(f"p({name})" for name in classes),
+            ],
+        )
     )
     for place, row in enumerate(shares):
         texts = [*(cells[place] for cells in id_cells), classes[row.argmax()]]
         writer.writerow(
-            [place + 1, *map(as_spreadsheet_text, texts), *(f"{share:.6g}" for share in row)]
+            [
+                sheet.lines[place] if sheet.lines else place + 1,
+                *map(as_spreadsheet_text, texts),
+                *(f"{share:.6g}" for share in row),
+            ]
         )
     return output.getvalue(), sheet.notes + warnings
 

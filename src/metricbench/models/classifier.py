@@ -1,5 +1,6 @@
 """MetricClassifier: what `metricbench compare` does for one method, on a DataFrame."""
 
+import re
 import warnings
 from os import PathLike
 from pathlib import Path
@@ -69,20 +70,29 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Rows with the same value of `groups` stay in one fold. A Series y may have gaps."""
+        """Rows with the same value of `groups` stay in one fold. Labels are taken as they are.
+
+        If y is a Series, rows where it is missing or blank are left out.
+        """
         check_settings(self)
         if y is None:
             raise InputError("MetricClassifier requires y to be passed, but the target y is None")
         frame = self._frame(X, reset=True)
-        declared = y.dtype if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype) else None
-        labelled = y.notna().to_numpy() if isinstance(y, pd.Series) else slice(None)
+        y = pd.Series(y) if isinstance(y, pd.Categorical) else y
+        ranks, labelled = None, np.ones(len(frame), bool)
         check_consistent_length(frame, y, groups)
-        y = column_or_1d(y.dropna().tolist() if isinstance(y, pd.Series) else y, warn=True)
+        if isinstance(y, pd.Series):
+            if isinstance(y.dtype, pd.CategoricalDtype):
+                if isinstance(y.cat.categories, pd.IntervalIndex):  # from pandas.cut
+                    y = y.cat.rename_categories(str)
+                ranks = y.cat.categories if y.cat.ordered else None
+            labelled = np.array([as_cell(label) != "" for label in y], bool)
+            y = y[labelled].tolist()
+        y = column_or_1d(y, warn=True)
         learnable_codes(check_array(y, ensure_2d=False, dtype=None, input_name="y"))
         self.classes_ = np.unique(y)
-        order, ranked = self.classes_.tolist(), False
-        if declared is not None and declared.ordered:
-            order, ranked = [label for label in declared.categories if label in order], True
+        order, ranked = self.classes_.tolist(), ranks is not None
+        order = order if ranks is None else [label for label in ranks if label in order]
         codes = pd.Index(order).get_indexer(y)
         target = pd.Categorical.from_codes(
             codes, list(map(str, order)), ranked or y.dtype.kind in "iuf"
@@ -140,7 +150,9 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read a file from `save` or from `metricbench compare`. No code in it is run."""
         predictor, header = load_model(Path(path))
-        order = header.get("classes", predictor.table.target.cat.categories.tolist())
+        names = predictor.table.target.cat.categories.tolist()
+        whole = all(re.fullmatch(r"-?\d{1,15}", name) for name in names)
+        order = header.get("classes", list(map(int, names)) if whole else names)
         loaded = cls(predictor.method)
         loaded._predictor, loaded.classes_ = predictor, np.unique(order)
         loaded.n_features_in_ = len(predictor.table.about["columns"])

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from metricbench.data.inference.numbers import as_number, decimal_marks
+from metricbench.data.inference.numbers import as_limit, as_number, decimal_marks
 from metricbench.data.reading.sheet import Cell, Sheet, as_text, key
 from metricbench.data.schema import Column
 from metricbench.errors import InputError
@@ -75,22 +75,26 @@ class Cells:
     def typed(self, column: Column, nearest: bool = False) -> tuple[pd.Series, list[str]]:
         """The column's values, and the answers that it has no place for, which become missing.
 
-        With `nearest`, a number between or beyond the levels of a numeric scale takes the nearest.
+        With `nearest`, a number up to one step from a level of a numeric scale takes that level.
         """
         missing = identities(column.missing)
         answers = [answer for answer in self.counts if answer not in missing]
         places: dict[Cell, float] = {}
         if column.kind == "numeric":
-            places = {answer: answer for answer in answers if not isinstance(answer, str)}
+            numbers = (as_limit(a, self.decimal) if isinstance(a, str) else a for a in answers)
+            places = {
+                a: number for a, number in zip(answers, numbers, strict=True) if number is not None
+            }
         else:
             levels = [_declared(level) for level in column.levels]
             known = {self.identity(level): p for p, level in enumerate(column.levels)}
             known |= {level: place for place, level in enumerate(levels)}
             places = {answer: known[answer] for answer in answers if answer in known}
             if nearest and column.kind == "ordinal" and not any(isinstance(v, str) for v in levels):
-                for answer in answers:
-                    if not isinstance(answer, str):
-                        places[answer] = int(np.abs(np.array(levels) - answer).argmin())
+                scale = np.array(levels, float)
+                for answer in (answer for answer in answers if not isinstance(answer, str)):
+                    if np.abs(scale - answer).min() <= np.diff(np.sort(scale)).max(initial=0):
+                        places[answer] = int(np.abs(scale - answer).argmin())
         values = np.array([*(places.get(i, np.nan) for i in self._identities), np.nan])[self._index]
         strays = [self.labels[answer] for answer in answers if answer not in places]
         if column.kind != "numeric":
@@ -115,7 +119,10 @@ def cells_of(sheet: Sheet, names: list[str], decimal: str | None) -> dict[str, C
         name: decimal_marks(pd.unique(values)) if values.dtype == object else (set(), None)
         for name, values in sheet.columns.items()
     }
-    in_file = {mark for proven, _ in marks.values() for mark in proven}
+    proofs = Counter(mark for proven, _ in marks.values() for mark in proven)
+    in_file = set(proofs)
+    if proofs[","] == 1 and sheet.usual_decimal:  # one column of "1,2" may list ticked options
+        in_file.add(sheet.usual_decimal)
     found = {}
     for name in names:
         values, (proven, doubtful) = sheet.columns[name], marks[name]

@@ -8,8 +8,9 @@ from itertools import combinations
 import numpy as np
 
 from metricbench.data.inference.cells import Cells
+from metricbench.data.inference.numbers import as_limit
 from metricbench.data.inference.scales import natural_order
-from metricbench.data.reading.sheet import Cell
+from metricbench.data.reading.sheet import Cell, as_text
 from metricbench.data.schema import Column
 from metricbench.layout import Kind
 
@@ -21,7 +22,14 @@ NON_ANSWER = re.compile(
     r"refused|declined|unsure|can'?t say"
 )
 ID_NAME = re.compile(r"(.*[\W_])?(id|uuid|identifier)|id[\W_].*|(case|subject|patient|resp|user)id")
-COUNTER_NAME = re.compile(r"(.*[\W_])?(no|nr|num|number|index|row|code|key|#)\.?|unnamed.*|mrn")
+COUNTER_NAME = re.compile(
+    r"((case|record|row|line|serial|subject|patient|participant|respondent|student|customer|"
+    r"interview|sample|study|hospital|phone)[\W_]*)?(no|nr|num|number|index|row|code|key|#)\.?"
+    r"|unnamed.*|mrn"
+)
+MEASURE_NAME = re.compile(
+    r"(.*[\W_])?(age|years?|days|score|income|salary|weight|height)([\W_].*)?"
+)
 DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ][a-z]{3,9}[- ]\d{2,4}|"
     r"([a-z]+, )?[a-z]{3,9}\.? \d\d?, \d{4})([ t].*)?|\d\d?:\d\d(:\d\d)?( ?[ap]m)?"
@@ -78,9 +86,24 @@ def decide(name: str, cells: Cells, gaps: Collection[Cell]) -> Decision:
 
     odd = [word for word in words if word not in evasive and word != "none"]
     rows = sum(cells.counts[answer] for answer in answers)
-    if len(numbers) > MOST_RANKS and sum(cells.counts[word] for word in odd) <= rows / 10:
-        warning = f"{quoted(labels(odd))} among its numbers read as missing" if odd else ""
-        return decision("numeric", "numbers", (), words, warning or _code_warning(numbers))
+    if len(numbers) > MOST_RANKS and (
+        len(odd) <= len(numbers) / 4 or sum(map(cells.counts.__getitem__, odd)) <= rows / 10
+    ):
+        limits = [word for word in odd if as_limit(word, cells.decimal) is not None]
+        readings = {"missing": [word for word in odd if word not in limits], "that limit": limits}
+        warning = "; ".join(
+            f"{quoted(labels(found))} among its numbers read as {what}"
+            for what, found in readings.items()
+            if found
+        )
+        dropped = [word for word in words if word not in limits]
+        return decision(
+            "numeric",
+            "numbers",
+            (),
+            dropped,
+            warning or _list_warning(cells, numbers) or _code_warning(numbers),
+        )
     if numbers and len(words) == len(evasive):
         whole = all(number.is_integer() for number in numbers)
         if (
@@ -91,11 +114,13 @@ def decide(name: str, cells: Cells, gaps: Collection[Cell]) -> Decision:
             return decision(
                 "ordinal", "a few numbers", labels(numbers), words, _code_warning(numbers)
             )
-        return decision("numeric", "numbers", (), words, _code_warning(numbers))
-    for dropped in ([], evasive) if len(answers) <= 100 else ():
-        order = natural_order(labels(answer for answer in answers if answer not in dropped))
-        if order and (len(order) > 2 or not dropped):
-            return decision("ordinal", "a known scale, or ranges", order, dropped)
+        return decision(
+            "numeric", "numbers", (), words, _list_warning(cells, numbers) or _code_warning(numbers)
+        )
+    for left_out in ([], evasive) if len(answers) <= 100 else ():
+        order = natural_order(labels(answer for answer in answers if answer not in left_out))
+        if order and (len(order) > 2 or not left_out):
+            return decision("ordinal", "a known scale, or ranges", order, left_out)
     kept = [word for word in words if word in evasive or word == "none"]
     reason = "no order is known" + (f"; {quoted(labels(kept))} kept as an answer" if kept else "")
     warning = _stray_warning(cells, [answer for answer in answers if answer not in evasive])
@@ -110,6 +135,14 @@ def _stray_warning(cells: Cells, answers: list[Cell]) -> str:
         if 2 < len(rest) <= 100 and natural_order(rest):
             names = quoted(cells.labels[answer] for answer in strays)
             return f"nominal, though it would have an order without {names}"
+    return ""
+
+
+def _list_warning(cells: Cells, numbers: list[float]) -> str:
+    """About "1,2" and "2,3", where the digits after the comma are always the higher."""
+    pairs = [as_text(number).partition(".")[::2] for number in numbers if not number.is_integer()]
+    if cells.decimal == "," and pairs and all(len(a + b) == 2 and a < b for a, b in pairs):
+        return "read with decimal commas; if it lists ticked options, give the option decimal '.'"
     return ""
 
 
@@ -149,6 +182,7 @@ def why_ignored(column: Column, cells: Cells) -> str:
     if len(values) > 8 and np.all(values == np.rint(values)) and len(answers) > 0.95 * rows:
         steps = np.diff(values)
         counting = np.ptp(values) < 1.5 * len(values) or np.all(steps > 0) or np.all(steps < 0)
-        if COUNTER_NAME.fullmatch(name) or (counting and (len(values) > 30 or np.all(steps == 1))):
+        counting = counting and (len(values) > 30 or np.all(steps == 1))
+        if COUNTER_NAME.fullmatch(name) or (counting and not MEASURE_NAME.fullmatch(name)):
             return "an id: whole numbers that count the rows"
     return ""

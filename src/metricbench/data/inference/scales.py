@@ -14,7 +14,7 @@ RANGE = re.compile(
     r"(-?\d{1,3}(?:[,. ]\d{3})+(?!\d)|-?\d+(?:[.,]\d+)?)(.*)"
 )
 RANGE_WORDS = re.compile(
-    rf"\b({BELOW}|{ABOVE}|and up|to|and|or|more|less|fewer|older|younger|plus|old|k|st|nd|rd|th)\b"
+    rf"\b({BELOW}|{ABOVE}|and up|to|and|or|more|less|fewer|older|younger|plus|old|st|nd|rd|th)\b"
 )
 DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.4, "year": 365}
 
@@ -85,13 +85,29 @@ def _on_ranges(texts: list[str]) -> Ranks:
         grouped = re.fullmatch(r"-?[1-9]\d{0,2}([,. ]\d{3})+", digits)
         number = float(re.sub(r"[,. ]", "", digits) if grouped else digits.replace(",", "."))
         if not re.fullmatch(r" ?[-=.:()] ?[^\W\d]\D*", rest):  # a code's label has no unit
-            found = [
-                word.rstrip("s")
-                for word in re.findall(r"[^\W\d]+", RANGE_WORDS.sub("", re.sub(r"\d", " ", rest)))
-            ]
-            number *= DAYS.get(found[0], 1) if found else 1
-            number *= 1000 if re.search(r"\dk\b", text) and not grouped else 1
-            units.add(" ".join(dict.fromkeys("time" if word in DAYS else word for word in found)))
+            # Only beside a currency does m mean millions.
+            rest = rest if re.search("[$€£]", text) else re.sub(r"(?<![a-z])m\b", " metre", rest)
+            factor, unit = _factor_and_unit(number, rest)
+            number *= factor
+            units.add(unit)
         lower = below or re.search(r"(or|and) (less|fewer|under|younger|below)", rest)
         ranks.append((number, -1 if lower else int(bool(above or rest))))
     return ranks if len(units - {""}) <= 1 and not set(texts) <= set(ends) else None
+
+
+def _factor_and_unit(number: float, rest: str) -> tuple[float, str]:
+    """What the words after a number multiply it by, and the unit that is left: "500k a year"."""
+    factor = 1.0
+    # In "1-5k" the k is for both ends, but in "500-1k" only for the second.
+    multiple = re.match(r"(?: ?(?:-|to) ?[$€£]?(\d+(?:\.\d+)?))? ?([km])\b", rest)
+    if multiple and number <= float(multiple[1] or number):
+        factor = {"k": 1e3, "m": 1e6}[multiple[2]]
+    plain = RANGE_WORDS.sub("", re.sub(r"\d+[km]?\b|\d|^ ?[km]\b", " ", rest))
+    words = [word.rstrip("s") for word in re.findall(r"[^\W\d]+", plain)]
+    if periods := [word for word in words if word in DAYS]:
+        rate = len(periods) > 1 or "/" in rest or bool({"per", "a", "each", "every"} & set(words))
+        if rate and len(periods) > 1:
+            factor *= DAYS[periods[0]]
+        factor *= 1 / DAYS[periods[-1]] if rate else DAYS[periods[0]]
+        words = ["rate" if rate else "duration"]
+    return factor, " ".join(dict.fromkeys(words))

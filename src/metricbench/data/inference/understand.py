@@ -115,6 +115,7 @@ def _table(
         )
     about = {
         "rows": len(labels),
+        "header": sheet.has_header,
         "classes": list(map(list, counts.items())),
         "columns": [_described(decision, sheet, cells) for decision in decisions],
         "notes": list(sheet.notes),
@@ -145,6 +146,11 @@ def new_rows(
     cells, features, warnings = cells_of(sheet, names, decimal), {}, []
     for name, column in zip(names, columns, strict=True):
         features[column.name], strays = cells[name].typed(column, nearest=True)
+        if strays and name in sheet.other_form:
+            other = Cells(sheet.other_form[name], ".").typed(column, nearest=True)
+            features[column.name], strays = min(
+                (features[column.name], strays), other, key=lambda one: len(one[1])
+            )
         if strays:
             warnings.append(
                 f"{name!r} has {quoted(strays)}, which training did not; read as missing."

@@ -11,7 +11,8 @@ import pyreadstat
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from metricbench.data.limits import check_shape
-from metricbench.data.reading.grid import TOP, Row, find_table
+from metricbench.data.reading.extra_rows import Row
+from metricbench.data.reading.grid import TOP, find_table
 from metricbench.data.reading.sheet import Sheet, as_cell, as_text, from_frame, key, tidy
 from metricbench.data.schema import Column, ReadOptions
 from metricbench.errors import InputError, unknown
@@ -80,20 +81,23 @@ def read_statistical(path: Path, kind: str) -> Sheet:
 def _apply_labels(sheet: Sheet, name: str, labels: dict[Any, str], measure: str | None) -> None:
     cells = [as_cell(value) for value in sheet.columns[name]]
     codes = sorted(set(cells) - {""})
-    labelled = [code for code in codes if labels.get(code)]
+    labelled, uses = (
+        [code for code in codes if labels.get(code)],
+        Counter(map(key, labels.values())),
+    )
+    texts = {code: as_text(code) for code in codes}
+    named = texts | {
+        code: labels[code] + (f" ({as_text(code)})" if uses[key(labels[code])] > 1 else "")
+        for code in labelled
+    }
+    as_labels = np.array([named.get(cell, "") for cell in cells], object)
     # With labels on a scale's ends alone, or on a few special values, the numbers say more.
     if labelled and (len(labelled) > max(2, len(codes) / 2) or labelled == codes):
-        uses = Counter(key(labels[code]) for code in labelled)
-        texts = {code: as_text(code) for code in codes} | {
-            code: labels[code] + (f" ({as_text(code)})" if uses[key(labels[code])] > 1 else "")
-            for code in labelled
-        }
-        sheet.columns[name] = np.array([texts.get(cell, "") for cell in cells], object)
-        sheet.code_order[name] = list(texts.values())
-    else:
-        texts = {code: as_text(code) for code in codes}
-        if labelled:
-            shown = ", ".join(f"{as_text(code)} is {labels[code]!r}" for code in labelled[:5])
-            sheet.notes.append(f"{name!r} is read as numbers, among which {shown}.")
+        sheet.other_form[name], sheet.columns[name], texts = sheet.columns[name], as_labels, named
+        sheet.code_order[name] = list(named.values())
+    elif labelled:
+        sheet.other_form[name] = as_labels
+        shown = ", ".join(f"{as_text(code)} is {labels[code]!r}" for code in labelled[:5])
+        sheet.notes.append(f"{name!r} is read as numbers, among which {shown}.")
     if measure == "ordinal":
         sheet.declared[name] = Column(name=name, kind="ordinal", levels=tuple(texts.values()))

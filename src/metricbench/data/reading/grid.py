@@ -5,15 +5,11 @@ from collections import Counter
 from collections.abc import Collection
 
 from metricbench.data.limits import check_shape
+from metricbench.data.reading.extra_rows import Row, first_text, is_numeric, without_extra_rows
 from metricbench.data.reading.sheet import Cell, Sheet, as_text, from_rows, key
 from metricbench.errors import InputError
 
-Row = tuple[int, list[Cell]]
-"""Its line in the file, and its cells."""
-
 TOP = 30  # the rows among which a header is looked for
-SUMMARY = re.compile(r"(grand |sub-? ?)?(totals?|sum|summe|gesamt|average|mean)( ?[:(].*)?")
-NUMBER = re.compile(r"[-+(]?[\d.,]*\d[\d.,]*(e[-+]?\d+)?[%)]?|\?|na|")
 RULE = re.compile(r"[-=_:+| ]{3,}|[,;]*")
 
 
@@ -26,8 +22,10 @@ def find_table(rows: list[Row], expected: Collection[str], header: bool | None) 
     notes: list[str] = []
     named = None if header is False else _row_naming(rows, expected)
     start = _first_full_row(rows) if named is None else named
+    if header is False:  # then a line with all its separators is a record, however empty
+        start = next(p for p in range(start + 1) if len(rows[p][1]) >= len(rows[start][1]))
     if start:
-        notes.append(f"Skipped {start} line(s) above the table, starting {_quoted(rows[0])}.")
+        notes.append(f"Skipped {start} line(s) above the table, starting {first_text(rows[0])}.")
     rows = rows[start:]
     if header is None:
         header = named is not None or not _is_data(rows)
@@ -36,12 +34,12 @@ def find_table(rows: list[Row], expected: Collection[str], header: bool | None) 
     else:
         width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
         names = [""] * width
-    rows = _without_summaries(_without_headers(rows, names, notes), len(names), notes)
+    rows = without_extra_rows(rows, names, notes)
     body = _rectangular(rows, len(names), notes)
     used = [p for p, name in enumerate(names) if name != "" or any(row[p] != "" for row in body)]
     names = [names[p] if header else str(p + 1) for p in used]
     sheet = from_rows(names, [[row[p] for p in used] for row in body], notes)
-    sheet.has_header = header
+    sheet.has_header, sheet.lines = header, [line for line, _ in rows]
     return sheet
 
 
@@ -51,10 +49,6 @@ def _filled(cells: list[Cell]) -> int:
 
 def _end(cells: list[Cell]) -> int:
     return next((place for place in range(len(cells), 0, -1) if cells[place - 1] != ""), 0)
-
-
-def _quoted(row: Row) -> str:
-    return repr(next(as_text(cell) for cell in row[1] if cell != "")[:40])
 
 
 def _first_full_row(rows: list[Row]) -> int:
@@ -83,7 +77,7 @@ def _is_data(rows: list[Row]) -> bool:
         below = (
             key(cells[place]) for _, cells in rows[1:500] if place < len(cells) and cells != first
         )
-        alike += cell != "" and bool(NUMBER.fullmatch(key(cell)) or key(cell) in below)
+        alike += cell != "" and (is_numeric(cell) or key(cell) in below)
     return alike > _filled(first) / 2
 
 
@@ -95,28 +89,6 @@ def _names(header: list[Cell], rows: list[Row]) -> list[Cell]:
             return ["", *header]
         return [*header, ""]
     return header
-
-
-def _without_headers(rows: list[Row], names: list[Cell], notes: list[str]) -> list[Row]:
-    kept = [row for row in rows if row[1] != names]
-    if len(kept) < len(rows):
-        notes.append(f"Skipped {len(rows) - len(kept)} repeat(s) of the header.")
-    return kept
-
-
-def _without_summaries(rows: list[Row], width: int, notes: list[str]) -> list[Row]:
-    firsts = Counter(key(cells[0]) for _, cells in rows)
-    while rows:
-        line, cells = rows[-1]
-        lead = key(next(cell for cell in cells if cell != ""))
-        total = SUMMARY.fullmatch(lead) and all(
-            NUMBER.fullmatch(key(c)) or key(c) == lead for c in cells
-        )
-        footnote = width > 2 and _end(cells) == 1 and not NUMBER.fullmatch(lead)
-        if firsts[lead] > 1 or not (total or footnote):
-            break
-        notes.append(f"Skipped line {line} below the table, {_quoted(rows.pop())}.")
-    return rows
 
 
 def _rectangular(rows: list[Row], width: int, notes: list[str]) -> list[list[Cell]]:

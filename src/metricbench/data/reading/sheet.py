@@ -31,10 +31,14 @@ class Sheet:
     """The kinds and levels that the format itself states."""
     code_order: dict[str, list[str]] = field(default_factory=dict)
     """Value labels in the order of their codes, which may or may not mean anything."""
+    other_form: dict[str, Any] = field(default_factory=dict)
+    """A column with value labels as its codes, if `columns` has the labels, and the other way."""
     titles: dict[str, str] = field(default_factory=dict)
     """The questions behind short variable names."""
     notes: list[str] = field(default_factory=list)
     has_header: bool = True
+    lines: list[int] | None = None
+    """Where each row is in a text file or a spreadsheet."""
     usual_decimal: str | None = "."
     """The decimal mark that this kind of file has unless its numbers say otherwise."""
 
@@ -86,7 +90,9 @@ def as_cell(value: Any) -> Cell:
         return tidy(value)
     if pd.isna(value) is True or value is None:
         return ""
-    if isinstance(value, date | time | timedelta | bool | np.bool_):
+    if isinstance(value, timedelta):
+        return value / timedelta(days=1)
+    if isinstance(value, date | time | bool | np.bool_):
         return str(value)
     return float(value) if isinstance(value, Real) else str(value)
 

@@ -6,11 +6,12 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from metricbench.data.limits import check_limit
-from metricbench.data.reading.grid import Row, find_table
-from metricbench.data.reading.sheet import Cell, Sheet, tidy
+from metricbench.data.reading.extra_rows import Row
+from metricbench.data.reading.grid import TOP, find_table
+from metricbench.data.reading.sheet import Cell, Sheet, key, tidy
 from metricbench.data.schema import ReadOptions
 from metricbench.errors import InputError
 
@@ -35,7 +36,9 @@ def read_text(content: bytes, options: ReadOptions, expected: Collection[str]) -
         separator = options.separator
         if stated := re.match(r'"?sep=(.)"?.*\n', text, re.IGNORECASE):  # Excel's convention
             separator, text = separator or stated[1], text[stated.end() - 1 :]
-        separator = separator or max(SEPARATORS, key=lambda one: _evenness(text[:200_000], one))
+        separator = separator or max(
+            SEPARATORS, key=lambda one: _fit(text[:200_000], one, expected)
+        )
         sheet = find_table(_rows(text, separator), expected, options.header)
         sheet.usual_decimal = None if separator == ";" else "."
     sheet.notes[:0] = notes
@@ -100,42 +103,31 @@ def _rows(text: str, separator: str) -> list[Row]:
                 check_limit("rows", len(rows), "the start of the file alone")
                 check_limit("cells", size, "the start of the file alone")
     _check_quotes(text, separator, rows)
-    comments = [
-        row for row in rows if re.match(r"(#+|//) \w", str(row[1][0])) and not any(row[1][2:])
-    ]
-    return [row for row in rows if row not in comments] if len(comments) < len(rows) / 2 else rows
+    return rows
 
 
 def _check_quotes(text: str, separator: str, rows: list[Row]) -> None:
-    """A quote that is never closed swallows the rows after it."""
+    """A quote that is never closed swallows the rows after it. A long comment only looks so."""
     width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0] if rows else 0
-    lines = text.split("\n")
-    for (line, _), end in zip(
-        rows, [*(line for line, _ in rows[1:]), len(lines) + 1], strict=False
-    ):
-        inside = lines[line : end - 1]
-        if (
-            width > 2
-            and sum(
-                one.count(separator) == width - 1
-                and '"' not in one
-                and bool(one.strip(separator + " "))
-                for one in inside
-            )
-            > 0
-        ):
+    lines, unpaired = text.split("\n"), text.count('"') % 2
+    for line, end in pairwise([*(line for line, _ in rows), len(lines) + 1]):
+        inside = [one for one in lines[line : end - 1] if one.strip(f"{separator} ")]
+        records = sum(one.count(separator) == width - 1 and '"' not in one for one in inside)
+        if width > 1 and records >= (1 if unpaired else max(3, len(inside) - 1)):
             raise InputError(f'line {line} opens a quote (") that runs over the rows after it')
 
 
-def _evenness(text: str, separator: str) -> float:
-    """The share of lines that the separator cuts into the same number of cells, above one."""
-    lengths = [len(cells) for _, cells in islice(_reader(text, separator), 200) if any(cells)]
-    width, count = Counter(lengths).most_common(1)[0] if lengths else (0, 0)
+def _fit(text: str, separator: str, expected: Collection[str]) -> tuple[int, float]:
+    """How many expected names the separator sets apart in a line, and how evenly it cuts lines."""
+    rows = [cells for _, cells in islice(_reader(text, separator), 200) if any(cells)]
+    wanted = {key(name) for name in expected if not name.isdigit()}
+    named = max((len(wanted & set(map(key, cells))) for cells in rows[:TOP]), default=0)
+    width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
     if width < 2:
-        return 0
-    share = (count + sum(1 < length < width for length in lengths) / 2) / len(lengths)
+        return named, 0
+    share = (count + sum(1 < len(cells) < width for cells in rows) / 2) / len(rows)
     # A few titles or notes must not hand the choice to a separator that comes later.
-    return share - 0.06 * SEPARATORS.index(separator) * min(1, share)
+    return named, share * (1 - 0.06 * SEPARATORS.index(separator))
 
 
 def _read_arff(text: str) -> Sheet:
