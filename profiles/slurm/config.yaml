@@ -7,9 +7,6 @@ latency-wait: 60
 group-components: [short=20]
 cores: 1
 local-cores: 2
-default-resources:
-  mem_mb: 4000 * attempt
-  runtime: 60 * attempt
 # To train the deep methods on a GPU:
 # set-resources:
 #   fit_deep:

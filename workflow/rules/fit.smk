@@ -43,6 +43,9 @@ rule model:
         f"{STUDY}/logs/models/{{dataset}}.log",
     conda:
         "../../envs/environment.yaml"
+    resources:
+        mem_mb=lambda wildcards, attempt: 4000 * 2 ** (attempt - 1),
+        runtime=lambda wildcards, attempt: 60 * 3 ** (attempt - 1),
     message:
         "save a model of {wildcards.dataset}"
     shell:

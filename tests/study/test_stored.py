@@ -1,0 +1,75 @@
+"""What is committed keeps opening, and keeps agreeing with the code and the docs."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from studies import ROOT
+
+from metricbench import MetricClassifier, storage
+from metricbench.data.prepare import prepare
+from metricbench.documents.build import figures, pages
+from metricbench.documents.evidence import FAILS, HOLDS, OPEN, Reference, judge
+from metricbench.study.config import parse_config
+from metricbench.study.job import run_job
+from metricbench.study.plan import make_plan
+
+REFERENCE = Reference(ROOT / "results" / "reference")
+STORED = Path(__file__).parents[1] / "data" / "version_1"
+
+
+def plan_of_study(name):
+    path = ROOT / "workflow" / "studies" / f"{name}.yaml"
+    return make_plan(parse_config(yaml.safe_load(path.read_text())))
+
+
+@pytest.mark.parametrize("name", sorted(p.name for p in REFERENCE.folder.iterdir() if p.is_dir()))
+def test_a_committed_study_has_every_job_of_its_config(name):
+    planned = [tuple(job.labels.values()) for job in plan_of_study(name).jobs.values()]
+    scores = REFERENCE[name].scores
+    assert list(scores.iloc[:, :5].itertuples(index=False, name=None)) == planned
+
+
+# Methods whose scores do not hang on a processor's rounding.
+@pytest.mark.parametrize(
+    ("name", "method"),
+    [("mladv_table2", "euclidean"), ("magic_ambiguity", "euclidean"), ("mladv_baselines", "mvdm")],
+)
+def test_a_rerun_gives_the_committed_score(name, method):
+    plan, scores = plan_of_study(name), REFERENCE[name].scores["accuracy"]
+    jobs = [(place, job) for place, job in enumerate(plan.jobs.values()) if job.method == method]
+    for place, job in jobs[::47]:
+        table = prepare(job.origin, plan.tables[job.table].recipe)
+        assert run_job(job, table)["accuracy"] == scores[place]
+
+
+def test_the_generated_pages_are_up_to_date():
+    for name, text in pages(REFERENCE, list(figures(REFERENCE))).items():
+        assert (ROOT / "docs" / name).read_text() == text, "run `make docs`"
+
+
+def test_the_rule_for_claims():
+    noise = pd.Series([-1.0, 1] * 5)
+    gaps = {"up": noise + 5, "level": noise, "down": noise - 5}
+    cases = [(["up"], None), (["up", "level"], None), (["up", "down"], None), (["up", "down"], 1)]
+    verdicts = [judge("", {n: gaps[n] for n in names}, needed=needed).verdict for names, needed in cases]
+    assert verdicts == [HOLDS, OPEN, FAILS, HOLDS]
+
+
+@pytest.mark.parametrize("kind", ["linear", "intervals", "network", "formula"])
+def test_a_model_of_format_1_predicts_as_it_did(kind):
+    rows = pd.read_csv(STORED / "rows.csv", keep_default_na=False)
+    model = MetricClassifier.load(STORED / f"{kind}.parquet")
+    np.testing.assert_allclose(model.predict_proba(rows)[:, 0], rows[kind], atol=1e-12)
+    farthest = model.neighbors(rows).groupby("row")["distance"].max()
+    np.testing.assert_allclose(farthest, rows[f"{kind}_distance"], atol=1e-7)
+
+
+def test_a_job_file_of_format_1_opens_whole():
+    table, about = storage.read(STORED / "job.parquet", "job")
+    (job,) = table.to_pylist()
+    right = [one["truth"] == one["predicted"] for one in job["predictions"]]
+    assert (about["job"]["method"], len(job["trials"]), job["accuracy"]) == ("lmnn", 9, np.mean(right))
+    assert len(job["arrays"][0]["values"]) == np.prod(job["arrays"][0]["shape"])
