@@ -63,6 +63,17 @@ def large_study():
         print(f"| Reporting | {measured(BIN / 'python', scripts / 'report.py', folder)} |")
 
 
+def table2():
+    """The MLadv columns of Table 2, as a user would run them."""
+    study = ROOT / "workflow" / "studies" / "mladv_table2.yaml"
+    with tempfile.TemporaryDirectory() as name, chdir(name):
+        taken = measured(*SNAKEMAKE, "--configfile", study, "--config", "methods=[mladv]")
+        scores = pd.read_parquet("results/mladv_table2/scores.parquet")
+    outside = scores["seconds"] - scores["search_seconds"]
+    print(f"{scores['n_trials'].sum():,} fits on 2 cores: {taken.partition(' |')[0]}")
+    print(f"Outside its search, a job took {outside.median():.2f} s; at most {outside.max():.2f} s")
+
+
 def own_file():
     rng = np.random.default_rng(0)
     scale = np.array(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"])

@@ -17,6 +17,7 @@ BENCHMARKS = [
     "simulation.errors_and_power",
     "pipeline.large_study",
     "pipeline.own_file",
+    "pipeline.table2",
 ]
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """kNN against scikit-learn's, and how time and memory grow with the rows."""
 
 import resource
+import time
 from multiprocessing import get_context
 
 import numpy as np
@@ -35,38 +36,49 @@ def _classify(model, X, y, queries):
     return model.fit(X, y).predict(queries)
 
 
+class Clocked(MLadv):
+    """Notes the time at each message of progress."""
+
+    def _report(self, message):
+        self.__dict__.setdefault("times", {})[message.partition(",")[0]] = time.process_time()
+
+    @property
+    def setup(self):
+        return self.times["update 0"] - next(iter(self.times.values()))
+
+    @property
+    def update(self):
+        """The mean of the first 100, after which fits of different sizes settle at other rates."""
+        return (self.times["update 100"] - self.times["update 0"]) / 100
+
+
 def growth():
-    print("| Rows | Before the first update | One update | Ratio |")
-    print("|---|---|---|---|")
+    print("| Rows | Finding triplets | One update | Ratio | Per triplet |")
+    print("|---|---|---|---|---|")
     first = None
     for n in (2000, 20_000):
-        X, y = survey(n)
-        setup, whole = (
-            timed(MLadv(margin=3, epsilon=3, tol=0, max_iter=updates).fit, X, y, repeats=3)[0]
-            for updates in (0, 200)
-        )
-        update = (whole - setup) / 200
+        fits = [Clocked(margin=3, epsilon=3, tol=0, max_iter=101).fit(*survey(n)) for _ in range(5)]
+        setup, update = np.median([(fit.setup, fit.update) for fit in fits], axis=0)
         first = first or update
-        print(f"| {n:,} | {setup:.2f} s | {1e3 * update:.2f} ms | {update / first:.1f} |")
+        print(
+            f"| {n:,} | {setup:.2f} s | {1e3 * update:.2f} ms | {update / first:.1f} | "
+            f"{1e9 * update / (30 * n):.0f} ns |"
+        )
 
 
 def memory():
     with get_context("spawn").Pool(1) as pool:
-        fit, predict, updates, peak = pool.apply(_fit_and_predict, [100_000])
-    print(
-        f"MLadv on 100,000 rows: {fit:.0f} s to fit ({updates} updates), {predict:.0f} s to "
-        f"predict 100,000 more, and {peak:.2f} GB at the process's peak."
-    )
+        print(pool.apply(_fit_and_predict, [100_000]))
 
 
 def _fit_and_predict(n):
     X, y = survey(n)
-    fit, mladv = timed(MLadv(margin=3, epsilon=3).fit, X, y)
+    fit, mladv = timed(Clocked(margin=3, epsilon=3).fit, X, y)
     rows, queries = mladv.transform(X), mladv.transform(survey(n, seed=1)[0])
     predict, _ = timed(_classify, NeighborsClassifier(), rows, y, queries)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
     return (
-        fit,
-        predict,
-        mladv.n_iter_,
-        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9,
+        f"{n:,} rows: {fit:.0f} s to fit, of which {mladv.setup:.0f} s find triplets, in "
+        f"{mladv.n_iter_} updates at first {1e9 * mladv.update / (30 * n):.0f} ns per triplet; "
+        f"{predict:.0f} s to predict as many; {peak:.2f} GB at the process's peak."
     )

@@ -54,7 +54,9 @@ def test_the_rule_for_claims():
     noise = pd.Series([-1.0, 1] * 5)
     gaps = {"up": noise + 5, "level": noise, "down": noise - 5}
     cases = [(["up"], None), (["up", "level"], None), (["up", "down"], None), (["up", "down"], 1)]
-    verdicts = [judge("", {n: gaps[n] for n in names}, needed=needed).verdict for names, needed in cases]
+    verdicts = [
+        judge("", {n: gaps[n] for n in names}, needed=needed).verdict for names, needed in cases
+    ]
     assert verdicts == [HOLDS, OPEN, FAILS, HOLDS]
 
 
@@ -71,5 +73,9 @@ def test_a_job_file_of_format_1_opens_whole():
     table, about = storage.read(STORED / "job.parquet", "job")
     (job,) = table.to_pylist()
     right = [one["truth"] == one["predicted"] for one in job["predictions"]]
-    assert (about["job"]["method"], len(job["trials"]), job["accuracy"]) == ("lmnn", 9, np.mean(right))
+    assert (about["job"]["method"], len(job["trials"]), job["accuracy"]) == (
+        "lmnn",
+        9,
+        np.mean(right),
+    )
     assert len(job["arrays"][0]["values"]) == np.prod(job["arrays"][0]["shape"])
