@@ -1,6 +1,5 @@
 """The workflow around the fits: a study of 10,000 jobs, and `compare` on 500 rows."""
 
-import os
 import subprocess
 import tempfile
 import time
@@ -23,13 +22,19 @@ LARGE = {
 SEEDS = 250
 
 
+# From a small process of its own, since a child's peak memory starts at its parent's.
+METER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 def measured(*command):
     """Wall seconds, and gigabytes at the peak."""
     start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return f"{time.perf_counter() - start:.1f} s | {usage.ru_maxrss * 1024 / 1e9:.2f} GB"
+    kilobytes = int(subprocess.check_output([BIN / "python", "-c", METER, *command]))
+    return f"{time.perf_counter() - start:.1f} s | {kilobytes * 1024 / 1e9:.2f} GB"
 
 
 def large_study():
@@ -38,7 +43,7 @@ def large_study():
         folder = Path("results/small")
         write_config(Path(), **LARGE | {"methods": ["euclidean"], "seeds": [0]})
         measured(*SNAKEMAKE)
-        write_config(Path(), methods=["mladv"], seeds=[0], trials=100)
+        write_config(Path(), methods=["mladv"], seeds=[0], trials=100, measures=[])
         measured(*SNAKEMAKE)
         result, about = storage.read(next(folder.glob("jobs/*/mladv/*")), "job")
         plan = plan_of(**LARGE, seeds=list(range(SEEDS)))

@@ -113,7 +113,7 @@ def claims(reference: Reference) -> Iterator[Claim]:
 def _on_test_loss(reference: Reference) -> Iterator[Claim]:
     def falls(steps: list[tuple[str, str]]) -> dict[str, pd.Series]:
         return {
-            f"{study.dataset_title(name)}, {after}": measure(
+            f"{study.dataset_title(name)}, {after.replace('_', ' ')}": measure(
                 study, "test_loss", dataset=name, variant=before
             )
             - measure(study, "test_loss", dataset=name, variant=after)

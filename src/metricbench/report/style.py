@@ -23,7 +23,7 @@ COLOURS = {
     "adrodml": "#882255",
     "majority": "#000000",
     "raw_features": "#666666",
-    "lmnn_early": "#117733",
+    "lmnn_early": "#6A3D9A",
     "gower": "#999933",
     "mvdm": "#AA4499",
     "logistic_regression": "#663333",

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 import pandas as pd
+from matplotlib.ticker import LogLocator
 from scipy.linalg import orthogonal_procrustes
 
 from metricbench.report.loss_plots import LOSSES, loss_plots, rate_plots
@@ -54,6 +55,9 @@ def _convergence(study: Study, curves: pd.DataFrame) -> Iterator[Plot]:
             title=study.data_title(*data), xlabel="Updates", ylabel="Objective / starting value"
         )
         axes.set_yscale("log")
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.minorticks_off()
     shared_legend(figure)
     yield Plot(
         "training/convergence",
