@@ -6,8 +6,8 @@ import numpy as np
 from simulated import compare
 
 STUDIES = 200
-# The first strength is 10 points of accuracy above the second.
-STRONG, WEAK = 1.0, 0.62
+# The first strength is about 10 points of accuracy above the second.
+STRONG, WEAK = 1.0, 0.66
 
 
 def errors_and_power():
