@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -52,6 +54,19 @@ def test_table_text_and_plot_agree_on_the_winner(score, winner, word):
         assert [row[0].text for row in table.rows if row[1].best] == [winner]
     assert verdict.text.startswith(f"{winner} had the {word} {SCORES[score].title}")
     assert ("lower is better" in plot.figure.axes[0].get_xlabel()) == (score == "mae")
+
+
+def test_a_result_for_any_encoding_stands_in_each_of_its_methods_rows():
+    study = study_of("accuracy", lmnn=[0.5])
+    scores = study.scores.loc[[0, 0, 0]].assign(
+        dataset=["d", "d", "e"], encoding=["int", "bin", "any"], accuracy=[0.1, 0.2, 0.3]
+    )
+    study.about["datasets"].append({"name": "e", "title": "E"})
+    (table,) = main_tables(replace(study, scores=scores))
+    assert [[cell.text for cell in row] for row in table.rows] == [
+        ["Lmnn (int)", "10.0", "30.0"],
+        ["Lmnn (bin)", "20.0", "30.0"],
+    ]
 
 
 def test_failures_are_counted_and_cannot_win():

@@ -3,11 +3,13 @@
 import math
 import re
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import pandas as pd
 
 from metricbench.report.study import Study
+from metricbench.study.spec import ANY_ENCODING
 
 LATEX_ESCAPES = {
     "\\": r"\textbackslash{}",
@@ -61,12 +63,19 @@ def _table(study: Study, cells: pd.DataFrame, across: str, caption: str) -> Tabl
         .agg("max" if study.score.sign > 0 else "min")
     )
     found = {(c.method, c.encoding, getattr(c, across)): c for c in cells.itertuples()}
+    columns = study.columns(cells)
+    # Where the encoding makes no difference, the one result stands in each of a method's rows.
+    encoded = [column for column in columns if column[1] != ANY_ENCODING]
+    for (method, encoding), key in product(encoded, titles):
+        if (method, ANY_ENCODING, key) in found:
+            found[method, encoding, key] = found[method, ANY_ENCODING, key]
+    columns = [c for c in columns if c in encoded or c[0] not in dict(encoded)]
     rows = [
         [
             Cell(study.method_title(*column)),
             *(_cell(study, found.get((*column, key)), best.get(key, math.inf)) for key in titles),
         ]
-        for column in study.columns(cells)
+        for column in columns
     ]
     return Table(f"{caption} The best mean is in bold.", ["Method", *titles.values()], rows)
 

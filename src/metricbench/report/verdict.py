@@ -15,6 +15,7 @@ BASELINES = {
     "euclidean": "plain Euclidean distance",
     "majority": "always guessing the largest class",
 }
+FEWEST_SPLITS = 3
 FEWEST_FOR_RANKS = 3  # data sets, and methods
 
 
@@ -56,8 +57,9 @@ def _in_words(study: Study, standing: pd.DataFrame) -> str:
         f"{name} had the {'highest' if score.sign > 0 else 'lowest'} {score.title}, {mean}."
     ]
     close = [study.method_title(*column) for column in others.index[~(others["p"] < LEVEL)]]
-    if others["p"].isna().all():
-        sentences.append("One split cannot show whether that is chance.")
+    too_few = len(study.config["seeds"]) < FEWEST_SPLITS
+    if too_few:
+        sentences.append("It takes more seeds to show whether that is chance.")
     elif len(close) == len(others) > 1:
         sentences.append("None of the others can be told apart from it.")
     elif close:
@@ -67,7 +69,11 @@ def _in_words(study: Study, standing: pd.DataFrame) -> str:
     for method, words in BASELINES.items():
         if method in others.index.get_level_values(0) and method != standing.index[0][0]:
             row = others.loc[method].iloc[0]
-            interval = f" (95% interval {_interval(study, row)})" if row["half_width"] >= 0 else ""
+            interval = (
+                f" (95% interval {_interval(study, row)})"
+                if row["half_width"] >= 0 and not too_few
+                else ""
+            )
             sentences.append(
                 f"It leads {words} by {study.number(row['behind'])}"
                 f"{' points' * score.percent}{interval}."
