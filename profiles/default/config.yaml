@@ -8,3 +8,5 @@ show-failed-logs: true
 ignore-incomplete: true
 quiet: [reason, host]
 keep-going: true
+# Or each `run` rule starts Snakemake again: slow, and broken if its path has a space.
+force-use-threads: true

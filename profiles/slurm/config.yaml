@@ -20,3 +20,4 @@ show-failed-logs: true
 ignore-incomplete: true
 keep-going: true
 quiet: [reason, host]
+force-use-threads: true
