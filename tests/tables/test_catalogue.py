@@ -26,6 +26,17 @@ SHAPES = {
     "wine_quality_binary": (4898, 2, 11),
     "mnist_8v9": (2016, 2, 784),
     "hiva_stand_in": (540, 2, 1617),
+    "era": (1000, 9, 4 * 15),
+    "cmc": (1473, 3, 24),
+    "german": (1000, 2, 71),
+    "esl": (488, 9, 34),
+    "balance": (625, 3, 20),
+    "breast": (277, 2, 43),
+    "post_operative": (87, 3, 23),
+    "flare": (1066, 6, 42),
+    "cleveland": (297, 5, 28),
+    "dermatology": (358, 6, 32 * 4 + 2 + 1),
+    "mammographic": (830, 2, 19),
 }
 
 
@@ -44,6 +55,11 @@ def test_merged_and_drawn_classes_have_their_counts():
 
     assert counts("wine_quality_binary") == {"good": 3258, "poor": 1640}
     assert counts("hiva_stand_in") == {"inactive": 405, "active": 135}
+
+
+def test_answers_declared_missing_are_gaps():
+    table = prepare("mammographic", catalogue()["mammographic"].recipe)
+    assert table.features.isna().sum().tolist() == [6, 0, 0, 0, 0]  # five of 0, and one of 55
 
 
 def test_a_pickle_of_anything_but_arrays_is_refused(tmp_path):

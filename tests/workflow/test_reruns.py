@@ -53,7 +53,7 @@ def test_a_change_runs_just_the_fits_that_depend_on_it(project):
     project.edit("config.yaml", "target: y", "target: y\n  columns: [{name: pain, kind: nominal}]")
     assert refits() == jobs(["ward"])
     project.edit(
-        "src/metricbench/data/catalogue.yaml", "hobby, kind: nominal", "hobby, kind: ordinal"
+        "src/metricbench/data/sets/papers.yaml", "hobby, kind: nominal", "hobby, kind: ordinal"
     )
     assert refits() == jobs(["hayes_roth"])
 

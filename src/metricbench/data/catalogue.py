@@ -1,4 +1,4 @@
-"""The built-in data sets, as catalogue.yaml declares them."""
+"""The built-in data sets, as the files in sets/ declare them."""
 
 from functools import cache
 from pathlib import Path
@@ -22,5 +22,8 @@ class Entry(Recipe):
 
 @cache
 def catalogue() -> dict[str, Entry]:
-    entries = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
-    return {name: Entry(**entry) for name, entry in entries.items()}
+    return {
+        name: Entry(**entry)
+        for path in sorted(Path(__file__).with_name("sets").glob("*.yaml"))
+        for name, entry in yaml.safe_load(path.read_text(encoding="utf-8")).items()
+    }

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from metricbench.data.discretise import discretised
-from metricbench.data.schema import Recipe
+from metricbench.data.schema import Column, Recipe
 from metricbench.data.sources import read_source
 from metricbench.data.table import Table, save_table, typed
 
@@ -20,12 +20,16 @@ def prepare(name: str, recipe: Recipe) -> Table:
         kept &= _drawn(labels, recipe.sample)
     cells, labels = (part[kept].reset_index(drop=True) for part in (cells, labels))
     features = {
-        column.name: typed(cells[place].rename(column.name), column)
+        column.name: typed(_answers(cells[place], column), column)
         for place, column in enumerate(recipe.all_columns)
         if column.kind != "ignored"
     }
     frame = discretised(pd.DataFrame(features), recipe.discretise, recipe.ambiguity)
     return Table(frame, typed(labels, recipe.target), about={"sha256": recipe.source.sha256})
+
+
+def _answers(cells: pd.Series, column: Column) -> pd.Series:
+    return (cells.mask(cells.isin(column.missing)) if column.missing else cells).rename(column.name)
 
 
 def _drawn(labels: pd.Series, counts: dict[str, int]) -> np.ndarray:
