@@ -37,6 +37,22 @@ def survey(seed=0, n=90):
     return frame, (pain + (ward == 1) + (age - 50) / 60 > 1.4).astype(int)
 
 
+def questionnaire(seed=0, n=40, questions=4, classes=2, noise=0.3):
+    """Ordinal and nominal questions in turn, of 2 to 4 levels, and a number. All tell the class.
+
+    The last row lacks its nominal answers.
+    """
+    rng = np.random.default_rng(seed)
+    y, columns = np.arange(n) % classes, {}
+    for place in range(questions):
+        levels = rng.integers(2, 5)
+        usual = rng.permutation(np.linspace(0, levels - 1, classes).astype(int))[y]
+        codes = np.where(rng.random(n) < noise, rng.integers(0, levels, n), usual)
+        codes[-1] = -1 if place % 2 else codes[-1]
+        columns[f"q{place}"] = pd.Categorical.from_codes(codes, [*"dcba"[:levels]], place % 2 == 0)
+    return pd.DataFrame(columns).assign(number=rng.integers(0, 3, n) + 1.0 * y), y
+
+
 def random_metric(seed, size):
     root = np.random.default_rng(seed).normal(size=(size, size))
     return root @ root.T / size + 0.1 * np.eye(size)

@@ -1,6 +1,9 @@
 """Plain NumPy definitions, which the compiled code is tested and benchmarked against."""
 
+from itertools import combinations, product
+
 import numpy as np
+import pandas as pd
 
 
 def triplets(X, y, n_targets=3, n_impostors=10):
@@ -75,3 +78,34 @@ def lmnn_objective(X, y, M, mu, n_targets=3, n_impostors=None):
         hinges = np.maximum(1 + to_targets[:, None] - to_impostors, 0)
         total += (1 - mu) * to_targets.sum() + mu * hinges.sum()
     return total
+
+
+def other_answers(answer, dtype):
+    """Where one move can take an answer."""
+    if not isinstance(dtype, pd.CategoricalDtype):
+        return []
+    levels = list(dtype.categories)
+    if dtype.ordered:
+        return [level for level in levels if abs(levels.index(level) - levels.index(answer)) == 1]
+    return [level for level in levels if level != answer]
+
+
+def variants(frame, row, size):
+    """A frame of every way to move exactly `size` answers of one row."""
+    own = frame.iloc[row].to_dict()
+    options = {name: other_answers(own[name], frame[name].dtype) for name in frame}
+    changes = [
+        own | dict(zip(names, chosen, strict=True))
+        for names in combinations(frame, size)
+        for chosen in product(*(options[name] for name in names))
+    ]
+    return pd.DataFrame(changes, columns=frame.columns).astype(frame.dtypes)
+
+
+def exact_radius(predict, frame, row, most):
+    """The largest number of moves, up to `most`, that never changes the row's prediction."""
+    label = predict(frame.iloc[[row]])[0]
+    for size in range(1, most + 1):
+        if np.any(predict(variants(frame, row, size)) != label):
+            return size - 1
+    return most

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from metricbench.learners.deep.methods import DMLCons as DMLCons
     from metricbench.learners.deep.methods import NormalDML as NormalDML
     from metricbench.learners.drift import DRIFT as DRIFT
+    from metricbench.learners.level_metric import LevelMetric as LevelMetric
     from metricbench.learners.lmnn import LMNN as LMNN
     from metricbench.learners.mladv import MLadv as MLadv
     from metricbench.learners.ord_lmnn import OrdLMNN as OrdLMNN
@@ -24,6 +25,7 @@ _HOMES = {
     "DRIFT": "learners.drift",
     "LMNN": "learners.lmnn",
     "LevelEncoder": "data.encoding",
+    "LevelMetric": "learners.level_metric",
     "MLadv": "learners.mladv",
     "MetricClassifier": "models.classifier",
     "NeighborsClassifier": "neighbors.classifier",

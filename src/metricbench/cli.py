@@ -141,19 +141,29 @@ def predict(
     output: Annotated[
         Path | None, typer.Option(help="A CSV file to write, in place of printing.")
     ] = None,
+    certify_up_to: Annotated[
+        int | None,
+        typer.Option(
+            min=0, help="Certify at most this many changes, which is quicker; 0 for none."
+        ),
+    ] = None,
     sheet: Sheet = None,
     separator: Separator = None,
     decimal: Decimal = None,
     charset: Charset = None,
     header: Header = None,
 ) -> None:
-    """Give each row's label and probabilities as CSV. Columns are matched by name."""
+    """Give each row's label and probabilities as CSV. Columns are matched by name.
+
+    The column `certified` says how many answers can change without changing the label.
+    """
     from metricbench.commands.predict import predictions
     from metricbench.data.schema import ReadOptions
 
     if output and output.resolve() in (file.resolve(), model.resolve()):
         raise InputError(f"--output would overwrite {output}, which is an input")
-    text, notes = predictions(model, file, validated(ReadOptions, _given(context, *READING)))
+    options = validated(ReadOptions, _given(context, *READING))
+    text, notes = predictions(model, file, options, certify_up_to)
     for note in notes:
         print(f"Note: {note}", file=sys.stderr)
     if output:

@@ -5,8 +5,8 @@ from made_up import answers, central_differences, random_metric, survey
 
 from metricbench import LMNN, LevelEncoder, OrdLMNN
 from metricbench.errors import InputError
-from metricbench.learners.levels import find_levels
 from metricbench.learners.ord_lmnn import ExpectedLoss, Intervals
+from metricbench.levels import find_levels
 from metricbench.neighbors.triplets import nearest_impostors, nearest_targets
 
 

@@ -3,9 +3,10 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import plain
 import pyarrow.parquet as pq
 import pytest
-from made_up import survey
+from made_up import questionnaire, survey
 
 from metricbench import MetricClassifier, storage
 from metricbench.errors import InputError
@@ -48,6 +49,7 @@ def test_every_method_takes_gaps_and_new_levels_and_every_distance_is_stored_who
     loaded = MetricClassifier.load(tmp_path / "model")
     np.testing.assert_allclose(loaded.predict_proba(new[1:]), shares[1:])
     pd.testing.assert_frame_equal(loaded.neighbors(new[1:]), fitted.neighbors(new[1:]))
+    np.testing.assert_array_equal(loaded.certify(new[1:]), fitted.certify(new[1:]))
 
 
 def test_it_learns_and_leaves_out_an_id_in_rows_sorted_by_class():
@@ -58,6 +60,18 @@ def test_it_learns_and_leaves_out_an_id_in_rows_sorted_by_class():
     assert fitted.columns_.loc["pain", "levels"] == ["low", "medium", "high"]
     new, codes = survey(seed=1)
     assert fitted.score(new, np.array(["well", "ill"])[codes]) > 0.85
+
+
+@pytest.mark.parametrize("method", [MetricClassifier().method, "mladv", "random_forest"])
+def test_certificates_hold_for_what_predict_says(method):
+    frame, y = questionnaire(1, n=70, questions=5, classes=3)
+    fitted, new = fit(method, frame[:60], y[:60]), frame[60:]
+    exact = [plain.exact_radius(fitted.predict, new, row, 5) for row in range(10)]
+    assert list(fitted.certify(new)) == exact
+    assert list(fitted.certify(new, up_to=1)) == list(np.minimum(exact, 1))
+    assert 0 in exact and max(exact) > 0
+    with pytest.raises(InputError, match="up_to"):
+        fitted.certify(new, up_to=-1)
 
 
 def test_the_neighbours_votes_are_the_probabilities():

@@ -15,6 +15,8 @@ import yaml
 from playwright.sync_api import sync_playwright
 from studies import BIN, ROOT, run, scores
 
+from metricbench import MetricClassifier
+
 METRICBENCH = [BIN / "metricbench"]
 SCRIPT = "<script>document.title='run'</script>"
 FORMULA = "=HYPERLINK(1)"
@@ -37,6 +39,9 @@ def test_the_tutorial(tmp_path):
     assert list(predictions["Patient ID"]) == [f"P{2000 + row}" for row in range(5)]
     likeliest = predictions.filter(like="p(").idxmax(axis=1).str[2:-1]
     assert list(predictions["predicted"]) == list(likeliest)
+    model = MetricClassifier.load(tmp_path / "results/survey/models/survey.parquet")
+    new = pd.read_csv(tmp_path / "new_patients.csv", sep=";", skiprows=2, keep_default_na=False)
+    assert list(predictions["certified"]) == list(model.certify(new))
 
 
 @pytest.fixture(scope="module")
@@ -70,9 +75,17 @@ def test_names_stay_text_in_commands_and_spreadsheets(hostile):
         [*METRICBENCH, "predict", model, "new.xlsx"], cwd=hostile, text=True
     )
     header, *rows = csv.reader(io.StringIO(printed))
-    assert header[:3] == ["line", "id", "predicted"]
+    assert header[:4] == ["line", "id", "predicted", "certified"]
     assert [row[1:3] for row in rows] == [["'@0", f"'{FORMULA}"], ["'@1", SCRIPT], ["'@2", SCRIPT]]
     assert not list(hostile.rglob("ran"))
+
+
+def test_certificates_can_be_left_out(hostile):
+    (model,) = hostile.glob("results/small/models/*")
+    printed = run(
+        hostile, "predict", model, "new.xlsx", "--certify-up-to", "0", command=METRICBENCH
+    )
+    assert "line,id,predicted,p(" in printed
 
 
 def test_describe(hostile):
@@ -130,5 +143,7 @@ def test_the_report_in_a_browser(hostile, width):
             part in text for part in (SCRIPT, QUESTION, FILE, "The model saved is Euclidean")
         )
         assert "had the highest accuracy" in page.inner_text(".verdict")
-        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True]
+        assert (
+            page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 2
+        )
         assert page.evaluate("document.documentElement.scrollWidth") <= width

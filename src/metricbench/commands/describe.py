@@ -13,7 +13,7 @@ from rich.table import Table
 from metricbench.data.inference.understand import understand
 from metricbench.data.reading.files import read_file
 from metricbench.study.config import DatasetEntry
-from metricbench.study.registry import OWN_DATA
+from metricbench.study.registry import OWN_DATA, USUAL_MEASURES
 
 MOST_LEVELS_SHOWN = 12
 
@@ -125,7 +125,7 @@ def as_config(entry: DatasetEntry, about: dict[str, Any], study: dict[str, Any])
         "neighbors": OWN_DATA["neighbors"],
         "encodings": ["tuned"],
         "ties": "share",
-        "measures": ["details"],
+        "measures": USUAL_MEASURES,
         "variants": [],
     }
     lines += [

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from metricbench.data.reading.files import read_file
@@ -12,7 +13,9 @@ from metricbench.errors import InputError
 from metricbench.models.files import load_model
 
 
-def predictions(model: Path, file: Path, options: ReadOptions) -> tuple[str, list[str]]:
+def predictions(
+    model: Path, file: Path, options: ReadOptions, certify_up_to: int | None
+) -> tuple[str, list[str]]:
     """As CSV, with the columns that the model leaves out, such as ids; and notes on the reading."""
     predictor = load_model(model)[0]
     if options.header is None and not predictor.table.about["header"]:
@@ -21,32 +24,23 @@ def predictions(model: Path, file: Path, options: ReadOptions) -> tuple[str, lis
     X, warnings = predictor.encode(sheet, options.decimal)
     shares, classes = predictor.probabilities(X), predictor.table.target.cat.categories.tolist()
     left_out = [c["name"] for c in predictor.table.about["columns"] if c["kind"] == "ignored"]
-    ids = [name for name in left_out if _has(sheet, name)]
-    id_cells = [
-        [as_text(as_cell(cell)) for cell in sheet.columns[sheet.find(name)]] for name in ids
+    columns: list[tuple[str, Iterable[object]]] = [
+        ("line", sheet.lines) if sheet.lines else ("row", range(1, len(X) + 1)),
+        *(
+            (name, [as_text(as_cell(cell)) for cell in sheet.columns[sheet.find(name)]])
+            for name in left_out
+            if _has(sheet, name)
+        ),
+        ("predicted", [classes[code] for code in shares.argmax(axis=1)]),
+        *([] if certify_up_to == 0 else [("certified", predictor.certify(X, certify_up_to))]),
+        *(
+            (f"p({name})", [f"{share:.6g}" for share in column])
+            for name, column in zip(classes, shares.T, strict=True)
+        ),
     ]
     output = io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(
-        map(
-            as_spreadsheet_text,
-            [
-                "line" if sheet.lines else "row",
-                *ids,
-                "predicted",
-                *(f"p({name})" for name in classes),
-            ],
-        )
-    )
-    for place, row in enumerate(shares):
-        texts = [*(cells[place] for cells in id_cells), classes[row.argmax()]]
-        writer.writerow(
-            [
-                sheet.lines[place] if sheet.lines else place + 1,
-                *map(as_spreadsheet_text, texts),
-                *(f"{share:.6g}" for share in row),
-            ]
-        )
+    texts = ([as_spreadsheet_text(str(cell)) for cell in (name, *cells)] for name, cells in columns)
+    csv.writer(output, lineterminator="\n").writerows(zip(*texts, strict=True))
     return output.getvalue(), sheet.notes + warnings
 
 

@@ -37,7 +37,7 @@ class Adversary:
         self.columns = np.tile(np.arange(epsilon, dtype=np.uint32), (n_sides, 1))
         self.signs = np.zeros((n_sides, epsilon), np.int8)
         self.gap, self.reach = np.empty(len(triplets.count)), np.zeros(n_sides)
-        self.n_support = self.n_vulnerable = 0.0
+        self.n_triplets, self.n_support, self.n_vulnerable = triplets.count.sum(), 0.0, 0.0
         self._S, self._Z = np.zeros_like(X), np.empty_like(X)
         self._pair_weights, self._attack_weights = np.zeros(len(triplets.pairs)), np.zeros(n_sides)
 

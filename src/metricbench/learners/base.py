@@ -17,6 +17,9 @@ LARGEST_VALUE = 1e30  # solvers square products of squared distances
 class Learner(BaseEstimator):
     """An estimator that learns from labelled rows."""
 
+    _additive = False
+    """Whether its distance is of the kind that `neighbors.vote_bound` needs."""
+
     def _training_data(self, X: Any, y: Any) -> tuple[Floats, Ints]:
         """Check the settings and the data, and give X as float64 and y as class indices."""
         check_settings(self)
@@ -54,6 +57,8 @@ class MahalanobisLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Lear
     `components_` is an L with L'L = M, so Euclidean distances after `transform` are the learned
     ones. Its rows are in falling order of importance.
     """
+
+    _additive = True
 
     def transform(self, X: Any) -> Floats:
         return self._new_rows(X) @ self.components_.T

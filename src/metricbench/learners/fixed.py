@@ -9,11 +9,13 @@ from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 from metricbench.arrays import Floats
 from metricbench.layout import Layout
 from metricbench.learners.base import Learner
-from metricbench.learners.levels import find_levels
+from metricbench.levels import find_levels
 
 
 class Euclidean(OneToOneFeatureMixin, TransformerMixin, Learner):
     """The encoded rows as they are."""
+
+    _additive = True
 
     def fit(self, X: Any, y: Any) -> Self:
         self._training_data(X, y)
@@ -26,6 +28,8 @@ class Euclidean(OneToOneFeatureMixin, TransformerMixin, Learner):
 class Manhattan(Learner):
     """The sum of the encoded columns' absolute differences, which is the same in both encodings."""
 
+    _additive = True
+
     def fit(self, X: Any, y: Any) -> Self:
         self._training_data(X, y)
         return self
@@ -36,6 +40,8 @@ class Manhattan(Learner):
 
 class Hamming(Learner):
     """The share of features on which two rows differ."""
+
+    _additive = True
 
     def __init__(self, layout: Layout | None = None) -> None:
         self.layout = layout
@@ -63,6 +69,8 @@ class Gower(Learner):
     Nominal levels differ by 1, ranks by a share of all the levels, and numbers by a share of their
     range in the training rows. An unknown nominal level is 1/2 from every known one.
     """
+
+    _additive = True
 
     def __init__(self, layout: Layout | None = None) -> None:
         self.layout = layout

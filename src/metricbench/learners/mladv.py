@@ -1,20 +1,27 @@
 """MLadv: metric learning against an adversary that moves a few encoded columns by one step."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.stats import uniform
 
-from metricbench.arrays import Floats, Ints
+from metricbench.arrays import Bools, Floats, Ints
 from metricbench.checks import COUNT, NON_NEGATIVE, POSITIVE, SHARE, Limits, OneOf, Range
 from metricbench.compiled import kernel
 from metricbench.layout import Layout
 from metricbench.learners.adversary import Adversary
 from metricbench.learners.base import MahalanobisLearner, varying_columns, with_constant_columns
+from metricbench.learners.level_adversary import LevelAdversary
 from metricbench.learners.psd import FLOOR, project_psd
 from metricbench.learners.space import Stage
-from metricbench.neighbors.triplets import Triplets, nearest_triplets
+from metricbench.levels import find_levels
+from metricbench.moves import Moves
+from metricbench.neighbors.triplets import nearest_impostors, nearest_targets, nearest_triplets
+
+Adversaries = Callable[[tuple[float, float]], Adversary | LevelAdversary]
 
 PROGRESS_EVERY = 25
 LARGEST_NORM = 1e100  # beyond this a run has diverged, and the kernels' squares would overflow
@@ -36,7 +43,7 @@ class MLadv(MahalanobisLearner):
     margin : float
         How much farther than the target an impostor should be, in squared distance.
     epsilon : int
-        How many columns the adversary may move, each by 1.
+        How many columns the adversary may move, each by 1; or, by levels, how many answers.
     learning_rate : float
         With released updates, the size of the first step relative to the norm of I, at most.
     n_targets, n_impostors : int
@@ -50,6 +57,13 @@ class MLadv(MahalanobisLearner):
         gradients at M = I, or those of the paper's text, which does not.
     verbose : bool
         Report progress on standard error.
+    adversary : "columns" or "levels"
+        The paper's moves encoded columns, and so makes rows that cannot exist. "levels" moves an
+        answer by one ordinal step within its range, or to another nominal level.
+    radius : float
+        By levels, how far every numeric column may move as well, in its encoded units.
+    layout : `LevelEncoder().layout_`, optional
+        For "levels". By default, columns of whole numbers that span at most 30 levels are ordinal.
 
     Attributes
     ----------
@@ -86,6 +100,8 @@ class MLadv(MahalanobisLearner):
         "max_iter": Range(0, whole=True),
         "tol": NON_NEGATIVE,
         "updates": OneOf("released", "printed"),
+        "adversary": OneOf("columns", "levels"),
+        "radius": NON_NEGATIVE,
     }
 
     def __init__(
@@ -101,6 +117,9 @@ class MLadv(MahalanobisLearner):
         tol: float = 1e-4,
         updates: str = "released",
         verbose: bool = False,
+        adversary: str = "columns",
+        radius: float = 0.1,
+        layout: Layout | None = None,
     ) -> None:
         self.mu = mu
         self.l1 = l1
@@ -113,31 +132,45 @@ class MLadv(MahalanobisLearner):
         self.tol = tol
         self.updates = updates
         self.verbose = verbose
+        self.adversary = adversary
+        self.radius = radius
+        self.layout = layout
 
     def fit(self, X: Any, y: Any) -> Self:
         X, codes = self._training_data(X, y)
-        rows, varying = varying_columns(X)
         self._report(f"finding the triplets of {len(X):,} rows")
-        triplets = nearest_triplets(X, codes, self.n_targets, self.n_impostors)
-        weights, step_scale = self._weights_and_step(rows, triplets, width=X.shape[1])
-        adversary = Adversary(rows, triplets, self.margin, self.epsilon, weights)
-        M, constant_weight = self._descend(adversary, step_scale, int(np.sum(~varying)))
-        self._set_metric(with_constant_columns(M, varying, constant_weight))
+        adversary_with, varying = self._adversaries(X, codes)
+        weights, step_scale = self._weights_and_step(adversary_with, width=X.shape[1])
+        M, constant = self._descend(adversary_with(weights), step_scale, int(np.sum(~varying)))
+        self._set_metric(with_constant_columns(M, varying, constant))
         return self
 
+    def _adversaries(self, X: Floats, codes: Ints) -> tuple[Adversaries, Bools]:
+        """From the two losses' weights to an adversary; and the columns that it works on."""
+        if self.adversary == "columns":
+            rows, varying = varying_columns(X)
+            triplets = nearest_triplets(X, codes, self.n_targets, self.n_impostors)
+            return partial(Adversary, rows, triplets, self.margin, self.epsilon), varying
+        moves = Moves(find_levels(X, self.layout, only_int=False), self.radius)
+        targets = nearest_targets(X, codes, self.n_targets)
+        impostors = nearest_impostors(X, codes, self.n_impostors)
+        # A move can reach a level that no training row has, so constant columns count too.
+        every = np.ones(X.shape[1], bool)
+        settings = (self.margin, self.epsilon)
+        return partial(LevelAdversary, X, moves, targets, impostors, *settings), every
+
     def _weights_and_step(
-        self, X: Floats, triplets: Triplets, width: int
+        self, adversary_with: Adversaries, width: int
     ) -> tuple[tuple[float, float], float]:
         """The weights of the two losses, and the step before decay: 0 if nothing is to learn."""
-        support_norm, vulnerable_norm = (
-            np.linalg.norm(
-                Adversary(X, triplets, self.margin, self.epsilon, only).gradient_at(
-                    np.eye(X.shape[1])
-                )
-            )
-            for only in ((1, 0), (0, 1))
-        )
-        support, vulnerable = np.array([self.mu, 1 - self.mu]) / triplets.count.sum()
+        norms = []
+        for only in ((1.0, 0.0), (0.0, 1.0)):
+            adversary = adversary_with(only)
+            norms.append(np.linalg.norm(adversary.gradient_at(np.eye(adversary.X.shape[1]))))
+            n_triplets = adversary.n_triplets
+            del adversary  # two at once would raise the peak of memory
+        support_norm, vulnerable_norm = norms
+        support, vulnerable = np.array([self.mu, 1 - self.mu]) / n_triplets
         released = self.updates == "released"
         if released and 0 < support_norm < vulnerable_norm:
             vulnerable *= support_norm / vulnerable_norm
@@ -148,7 +181,7 @@ class MLadv(MahalanobisLearner):
         return (support, vulnerable), float(self.learning_rate * scale)
 
     def _descend(
-        self, adversary: Adversary, step_scale: float, n_constant: int
+        self, adversary: Adversary | LevelAdversary, step_scale: float, n_constant: int
     ) -> tuple[Floats, float]:
         """The metric on the varying columns, and the weight that l1 leaves the constant ones."""
         M, constant, l1 = np.eye(adversary.X.shape[1]), 1.0, float(self.l1)
@@ -175,7 +208,7 @@ class MLadv(MahalanobisLearner):
             settled = moved < self.tol**2 * norm or norm == 0
         self._report(f"stopped after {updates} updates, objective {losses[-1]:.6g}")
         self.n_iter_, self.loss_curve_ = updates, np.array(losses)
-        shares = np.array(active) / adversary.triplets.count.sum()
+        shares = np.array(active) / adversary.n_triplets
         self.region_curve_ = np.column_stack([shares, np.maximum(1 - shares.sum(axis=1), 0)])
         return M, constant
 

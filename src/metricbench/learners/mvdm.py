@@ -9,8 +9,8 @@ from metricbench.arrays import Floats, Ints
 from metricbench.checks import Limits, OneOf, Range
 from metricbench.layout import Layout
 from metricbench.learners.base import Learner
-from metricbench.learners.levels import find_levels
 from metricbench.learners.space import Stage
+from metricbench.levels import find_levels
 
 
 class MVDM(Learner):
@@ -24,6 +24,7 @@ class MVDM(Learner):
     Cost and Salzberg 1993 (q = 1), and Wilson and Martinez 1997 for numeric features.
     """
 
+    _additive = True
     _limits: ClassVar[Limits] = {
         "q": Range(1, 2),
         "s": Range(1, 2),

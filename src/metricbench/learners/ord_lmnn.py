@@ -10,11 +10,11 @@ from metricbench.layout import Layout
 from metricbench.learners.base import MahalanobisLearner
 from metricbench.learners.hinge import push_triplets
 from metricbench.learners.hinge_descent import HingeDescent
-from metricbench.learners.levels import Levels, find_levels
 from metricbench.learners.space import Stage
+from metricbench.levels import Levels, find_levels
 from metricbench.neighbors.distances import SquaredDistances
 from metricbench.neighbors.pairs import Pairs
-from metricbench.neighbors.triplets import ABSENT, nearest_impostors, nearest_targets, triplet_rows
+from metricbench.neighbors.triplets import nearest_impostors, nearest_targets, neighbour_pairs
 
 
 class OrdLMNN(MahalanobisLearner):
@@ -163,16 +163,11 @@ class ExpectedLoss:
     """
 
     def __init__(self, intervals: Intervals, targets: Ints, impostors: Ints, push: float) -> None:
-        neighbours, split = np.hstack([targets, impostors]), targets.shape[1]
-        anchors, places = np.nonzero(neighbours != ABSENT)
-        pair_of = np.full(neighbours.shape, ABSENT)
-        pair_of[anchors, places] = np.arange(len(anchors))
-        _, near, far = triplet_rows(pair_of[:, :split], pair_of[:, split:])
-        self.ends = (anchors, neighbours[anchors, places])
-        self.pairs = Pairs(np.column_stack(self.ends).astype(np.uint32))
+        ends, is_target, near, far = neighbour_pairs(targets, impostors)
+        self.ends, self.pairs = tuple(ends.T), Pairs(ends.astype(np.uint32))
         self.triplets = (near.astype(np.uint32), far.astype(np.uint32), np.ones(len(near)))
-        self.pull = (places < split) / np.sum(places < split)
-        self.intervals, self.push = intervals, push / np.sum(places < split)
+        self.pull = is_target / is_target.sum()
+        self.intervals, self.push = intervals, push / is_target.sum()
         # L is held in units of the columns' spacing, so that the start is the identity.
         self.units = 1 / np.maximum(np.ptp(intervals.X, axis=0), 1)
         self.units[intervals.columns] = intervals.sizes

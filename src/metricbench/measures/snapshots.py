@@ -4,8 +4,11 @@ import numpy as np
 from sklearn.base import clone
 
 from metricbench.arrays import Floats
+from metricbench.learners.attacks import Attacks
 from metricbench.learners.mladv import MLadv
+from metricbench.levels import find_levels
 from metricbench.measures import Measures
+from metricbench.moves import Moves
 from metricbench.neighbors.triplets import nearest_impostors, nearest_targets, triplet_rows
 from metricbench.study.search import Rows
 
@@ -27,7 +30,12 @@ def snapshots(mladv: MLadv, train: Rows, test: Rows) -> Measures:
         near, far = X[anchor] - X[target], X[anchor] - X[impostor]
         g = (near - far) @ fitted.metric_
         gap = -np.sum(g * (near + far), axis=1)
-        reach = 2 * np.sort(np.abs(g))[:, ::-1][:, : mladv.epsilon].sum(axis=1)
+        if mladv.adversary == "columns":
+            reach = 2 * np.sort(np.abs(g))[:, ::-1][:, : mladv.epsilon].sum(axis=1)
+        else:
+            moves = Moves(find_levels(X, mladv.layout, only_int=False), mladv.radius)
+            attacks = Attacks(moves, X, mladv.epsilon, anchor, impostor, target)
+            reach = 2 * attacks.gains(X @ fitted.metric_ @ moves.encoded.T)
         support = gap <= mladv.margin
         x, y = classical_mds(fitted.transform(X[shown])).T
         quantities = {

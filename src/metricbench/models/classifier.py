@@ -12,8 +12,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from metricbench.arrays import Floats
-from metricbench.checks import COUNT, Limits, OneOf, check_settings, learnable_codes
+from metricbench.arrays import Floats, Ints
+from metricbench.checks import COUNT, Limits, OneOf, OrNone, check_settings, learnable_codes
 from metricbench.data.inference.cells import Cells
 from metricbench.data.inference.understand import understand_frame
 from metricbench.data.reading.sheet import as_cell, from_frame
@@ -37,7 +37,7 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
     method : str
         A name from docs/methods.md.
     trials : int
-        How many settings to try, in both encodings together.
+        How many settings to try, in all the encodings that the method reads.
     scoring : "accuracy", "balanced_accuracy", "macro_f1", "mae" or "quadratic_kappa"
         What tuning optimises. The last two need y to be numbers or an ordered Categorical.
     random_state : int, RandomState or None
@@ -59,7 +59,7 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
 
     def __init__(
         self,
-        method: str = "mladv",
+        method: str = "level_metric",
         trials: int = 16,
         scoring: str = "accuracy",
         random_state: Any = None,
@@ -122,6 +122,17 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         tied = np.flatnonzero(shares.argmax(axis=1) != winners)
         shares[tied, winners[tied]] = np.nextafter(shares[tied].max(axis=1), 2)
         return shares
+
+    def certify(self, X: Any, up_to: int | None = None) -> Ints:
+        """For each row, an r such that changing r answers or fewer cannot change its prediction.
+
+        A change takes an ordinal answer one step, or a nominal one to any other level. Numbers stay
+        as they are. r is 0 exactly when one change does alter the prediction; a larger r may fall
+        short of the truth. It is at most the number of categorical questions, and at most `up_to`,
+        which saves time.
+        """
+        OrNone(COUNT).check("up_to", up_to)
+        return self._predictor_of_fitted().certify(self._encoded(X), up_to)
 
     def neighbors(self, X: Any) -> pd.DataFrame:
         """The training rows behind each prediction, nearest first, by their index labels.

@@ -1,7 +1,7 @@
 """A fitted distance as plain numbers, and back. No estimator's inner state is part of the format.
 
-There are four kinds: a linear map, Ord-LMNN's intervals, a ReLU network, and the formulas that
-are worked out again from the training rows.
+There are five kinds: a linear map, LevelMetric's map, Ord-LMNN's intervals, a ReLU network, and the
+formulas that are worked out again from the training rows.
 """
 
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from metricbench.arrays import Floats, Ints
 from metricbench.errors import InputError
 from metricbench.layout import Layout
 from metricbench.learners.fixed import Euclidean, Gower, Hamming, Manhattan
+from metricbench.learners.level_basis import LevelMap, Ramps
 from metricbench.learners.mvdm import MVDM
 from metricbench.learners.ord_lmnn import OrdLMNN
 
@@ -22,6 +23,7 @@ FORMULAS = {formula.__name__: formula for formula in (Euclidean, Gower, Hamming,
 @dataclass(frozen=True)
 class LinearMap:
     components_: Floats
+    _additive = True
 
     def transform(self, X: Floats) -> Floats:
         return X @ self.components_.T
@@ -46,6 +48,9 @@ def as_numbers(estimator: Any) -> dict[str, Any]:
     if type(estimator) in FORMULAS.values():
         settings = {name: v for name, v in estimator.get_params().items() if name != "layout"}
         return {"kind": "formula", "name": type(estimator).__name__, "settings": settings}
+    if isinstance(fitted := getattr(estimator, "_map", estimator), LevelMap):
+        arrays = vars(fitted.ramps) | {"projection": fitted.projection, "weights": fitted.weights}
+        return {"kind": "levels"} | {name: array.tolist() for name, array in arrays.items()}
     if isinstance(estimator, OrdLMNN):
         return {
             "kind": "intervals",
@@ -71,6 +76,11 @@ def from_numbers(stored: dict[str, Any], X: Floats, codes: Ints, layout: Layout)
         if "layout" in estimator.get_params():
             estimator.set_params(layout=layout)
         return estimator.fit(X, codes)
+    if stored["kind"] == "levels":
+        ramps = Ramps(
+            np.array(stored["columns"], np.intp), *map(np.array, (stored["lows"], stored["highs"]))
+        )
+        return LevelMap(ramps, np.array(stored["projection"]), np.array(stored["weights"]))
     if stored["kind"] == "intervals":
         return OrdLMNN(layout=layout)._solved(
             X, np.array(stored["metric"]), np.array(stored["widths"], ndmin=2)

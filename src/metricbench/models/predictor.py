@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from metricbench.arrays import Floats
+from metricbench.arrays import Floats, Ints
 from metricbench.data.encoding import LevelEncoder
 from metricbench.data.inference.understand import new_rows
 from metricbench.data.reading.sheet import Sheet
 from metricbench.data.schema import Column
 from metricbench.data.table import Table
 from metricbench.errors import InputError
+from metricbench.levels import find_levels
+from metricbench.moves import Moves
 from metricbench.study.model import Model
 from metricbench.study.spec import Tuning
 from metricbench.study.splits import stratified_folds
@@ -44,6 +46,11 @@ class Predictor:
     def probabilities(self, X: Floats) -> Floats:
         """A column per class of the table. The first largest is the prediction."""
         return self.model.probabilities(X, self.neighbors or 1, self.ties)
+
+    def certify(self, X: Floats, up_to: int | None = None) -> Ints:
+        """For each row, how many answers can change without changing its class."""
+        moves = Moves(find_levels(X, self.encoder.layout_, only_int=False))
+        return self.model.certify(X, moves, self.neighbors or 1, self.ties, up_to)
 
     def voters(self, X: Floats) -> pd.DataFrame:
         """For each row of X, the training rows that vote on it, nearest first."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metricbench.arrays import Floats, Ints
+from metricbench.arrays import Bools, Floats, Ints
 from metricbench.neighbors.distances import SquaredDistances, blocks
 from metricbench.neighbors.pairs import Pairs, distinct_pairs
 from metricbench.neighbors.ranking import first_nearest
@@ -45,6 +45,16 @@ def triplet_rows(targets: Ints, impostors: Ints) -> tuple[Ints, Ints, Ints]:
         (impostors != ABSENT)[:, :, None] & (targets != ABSENT)[:, None, :]
     )
     return anchor, targets[anchor, target], impostors[anchor, impostor]
+
+
+def neighbour_pairs(targets: Ints, impostors: Ints) -> tuple[Ints, Bools, Ints, Ints]:
+    """Each anchor with each neighbour, whether that is a target, and each triplet's two pairs."""
+    neighbours, split = np.hstack([targets, impostors]), targets.shape[1]
+    anchors, places = np.nonzero(neighbours != ABSENT)
+    pair_of = np.full(neighbours.shape, ABSENT)
+    pair_of[anchors, places] = np.arange(len(anchors))
+    _, near, far = triplet_rows(pair_of[:, :split], pair_of[:, split:])
+    return np.column_stack([anchors, neighbours[anchors, places]]), places < split, near, far
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from metricbench import storage
 from metricbench.files import write_text
 from metricbench.report.details import confusion_table, failures, score_tables
+from metricbench.report.robustness_plots import robustness_plots
 from metricbench.report.score_plots import rank_plot, score_plots
 from metricbench.report.statistics import Ranking
 from metricbench.report.study import Study, load_study
@@ -64,6 +65,7 @@ def _plots(study: Study, ranks: Ranking | None) -> Iterator[Plot]:
     if ranks:
         yield rank_plot(study, ranks)
     yield from score_plots(study)
+    yield from robustness_plots(study)
     yield from training_plots(study)
 
 

@@ -27,8 +27,12 @@ COLOURS = {
     "gower": "#999933",
     "mvdm": "#AA4499",
     "logistic_regression": "#663333",
+    "level_metric": "#004488",
+    "arml": "#DDAA33",
+    "nca": "#CC6677",
+    "random_forest": "#117733",
 }
-OTHER_COLOURS = ("#117733", "#CC6677", "#225555", "#6699CC", "#997700", "#994455", "#004488")
+OTHER_COLOURS = ("#225555", "#6699CC", "#997700", "#994455", "#EE99AA", "#77AADD", "#666633")
 MARKERS = "osD^vP*X"
 REGION_COLOURS = {"support": "#117733", "vulnerable": "#DDAA33", "robust": "#332288"}
 BAND = "Means over the splits, ± one standard error."

@@ -16,7 +16,7 @@ from metricbench.data.catalogue import catalogue
 from metricbench.data.schema import Column, Count, Label, ReadOptions, Split
 from metricbench.errors import unknown
 from metricbench.strict import Strict, numbers_from_text, validated
-from metricbench.study.registry import MEASURES, METHODS
+from metricbench.study.registry import MEASURES, METHODS, USUAL_MEASURES
 from metricbench.study.score_names import SCORES
 from metricbench.study.spec import TUNED_ENCODING
 
@@ -56,6 +56,7 @@ NUMBERS = BeforeValidator(numbers_from_text)
 Seed = Annotated[int, Field(ge=0, lt=2**32, strict=True), NUMBERS]
 Settings = Annotated[dict[str, JsonValue], NUMBERS]
 Encoding = Annotated[str, _one_of("encoding", ENCODINGS)]
+Measure = Annotated[str, _one_of("measure", MEASURES)]
 DISTINCT = AfterValidator(_no_repeats)
 SOME = Field(min_length=1)
 
@@ -221,8 +222,8 @@ class Config(Strict):
     """The values of k that each trial chooses among."""
     score: Annotated[str, _one_of("score", SCORES)] = "accuracy"
     """To tune for: `accuracy`, `balanced_accuracy`, `macro_f1`, `mae` or `quadratic_kappa`."""
-    measures: Annotated[list[Annotated[str, _one_of("measure", MEASURES)]], DISTINCT] = ["details"]
-    """What else to record: `details`, `curves`, `snapshots`, `bound`."""
+    measures: Annotated[list[Measure], DISTINCT] = USUAL_MEASURES
+    """What else to record: `details`, `robustness`, `curves`, `snapshots`, `bound`."""
     variants: Annotated[list[Variant], DISTINCT] = []
     """Labelled sets of overrides. The whole study runs once for each."""
 

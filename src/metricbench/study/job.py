@@ -14,10 +14,13 @@ from metricbench.arrays import Floats
 from metricbench.data.schema import Split
 from metricbench.data.table import Table, load_table
 from metricbench.imports import load
+from metricbench.levels import find_levels
 from metricbench.measures import Measures
+from metricbench.moves import Moves
 from metricbench.neighbors.classifier import TIE_RULES
 from metricbench.study.model import Model
 from metricbench.study.results import write_result
+from metricbench.study.robustness import robustness
 from metricbench.study.score_names import SCORES
 from metricbench.study.scores import FUNCTIONS, confusion_matrix
 from metricbench.study.search import Rows, Trial, best_of, reason_of
@@ -84,6 +87,10 @@ def _test(
     measures = list(_under_each_rule(model, test, k))
     if job.details:
         measures += _details(model, test, k, confusion)
+    if job.robustness:
+        moves = Moves(find_levels(train.X, encoder.layout_, only_int=False))
+        seed = seed_from(job.origin, job.seed, "slips")
+        measures += robustness(model, test, moves, k or 1, job.ties, seed)
     for path in job.measures:
         measures += load(path)(model.estimator, train, test)
     names = target.categories.tolist()

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from scipy.spatial.distance import cdist
+from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
 from metricbench.arrays import Floats, Ints
 from metricbench.checks import learnable_codes
 from metricbench.imports import load
 from metricbench.layout import Layout
+from metricbench.moves import Moves
+from metricbench.neighbors.certificates import certified_radii
 from metricbench.neighbors.classifier import NeighborsClassifier
+from metricbench.neighbors.distances import SquaredDistances
+from metricbench.neighbors.vote_bound import VoteBound
 
 
 def make_estimator(path: str, settings: dict[str, Any], layout: Layout, seed: int) -> Any:
@@ -47,6 +52,22 @@ class Model:
 
     def voters(self, queries: Floats, k: int, ties: str) -> list[tuple[Ints, Floats, Floats]]:
         return self._knn(self._mapped(self.X), k, ties).voters(self._mapped(queries))
+
+    def certify(self, queries: Floats, moves: Moves, k: int, ties: str, up_to: int | None) -> Ints:
+        """For each query, how many answers can change without changing its class."""
+        if not self.uses_neighbors:
+            return certified_radii(
+                queries, moves, lambda X: self.estimator.predict(X.copy()), None, up_to
+            )
+        rows = self._mapped(self.X)
+        knn, bound = self._knn(rows, k, ties), None
+        linear = isinstance(self.estimator, NeighborhoodComponentsAnalysis)
+        if linear or getattr(self.estimator, "_additive", False):
+            euclidean, own = SquaredDistances(rows), knn.dissimilarity
+            bound = VoteBound(
+                lambda X: own(X, rows) if own else euclidean(self._mapped(X)), self.codes, k, moves
+            )
+        return certified_radii(queries, moves, lambda X: knn.predict(self._mapped(X)), bound, up_to)
 
     def distances(self, first: Floats, second: Floats) -> Floats:
         """Between every two rows, and 0 between equal ones."""

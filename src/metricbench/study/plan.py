@@ -114,6 +114,7 @@ def _jobs(
             neighbors=sorted(config.neighbors),
             score=config.score,
             details="details" in config.measures,
+            robustness="robustness" in config.measures,
             measures=measures,
             storable=method.storable,
             code=_code("metricbench.study.job", *map(module_of, runs)),

@@ -36,6 +36,9 @@ def _own(
 
 METHODS = {
     "euclidean": _own("Euclidean", "fixed", "Euclidean", None),
+    "level_metric": _own(
+        "LevelMetric", "level_metric", "LevelMetric", encoding="int", measures=CURVES
+    ),
     "lmnn": _own("LMNN", "lmnn", "LMNN", measures=CURVES),
     "lmnn_nearest": _own(
         "LMNN-nearest",
@@ -80,6 +83,13 @@ METHODS = {
         note="A reimplementation of its authors' program, with the exact gradient. The number of "
         "pairs and the grid are assumed.",
     ),
+    "arml": _own(
+        "ARML",
+        "arml",
+        "ARML",
+        measures=CURVES,
+        note="A reimplementation of its authors' program. They tune nothing; the grid is ours.",
+    ),
     "normal_dml": _own("NormalDML", "deep.methods", "NormalDML", measures=DEEP_MEASURES),
     "dml_cons": _own("DMLCons", "deep.methods", "DMLCons", measures=DEEP_MEASURES),
     "adrodml": _own("ADroDML", "deep.methods", "ADroDML", "adaptive_space", measures=DEEP_MEASURES),
@@ -118,7 +128,8 @@ METHODS = {
     ),
 }
 
-MEASURES = sorted({"details"}.union(*(method.measures for method in METHODS.values())))
+USUAL_MEASURES = ["details", "robustness"]  # which every method has
+MEASURES = sorted({*USUAL_MEASURES}.union(*(method.measures for method in METHODS.values())))
 
 # The study that a user's own file gets unless they say otherwise.
 OWN_DATA: dict[str, Any] = {
@@ -130,6 +141,7 @@ OWN_DATA: dict[str, Any] = {
         "mvdm",
         "ord_lmnn",
         "mladv",
+        "level_metric",
     ],
     "split": {"test": 0.25, "folds": 3},
     "n_splits": 10,

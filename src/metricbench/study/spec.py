@@ -47,6 +47,7 @@ class Job(Tuning):
     split: dict[str, Any]
     features: int | None
     details: bool
+    robustness: bool
     measures: list[str]
     storable: bool
     code: str

@@ -1,4 +1,4 @@
-"""Reading each feature's level back from `int`-encoded rows."""
+"""Reading each feature's level back from encoded rows."""
 
 from dataclasses import dataclass
 
@@ -25,10 +25,11 @@ class Levels:
         values, count = X[:, feature.columns], len(feature.levels)
         if feature.kind == "nominal":
             return np.column_stack([values, np.full(len(X), 0.5)]).argmax(axis=1)
-        return np.clip(np.rint(values[:, 0] - self.lowest[feature.start]), 0, count - 1).astype(int)
+        steps = np.rint(values.sum(axis=1) - self.lowest[feature.start])
+        return np.clip(steps, 0, count - 1).astype(int)
 
 
-def find_levels(X: Floats, layout: Layout | None) -> Levels:
+def find_levels(X: Floats, layout: Layout | None, only_int: bool = True) -> Levels:
     """Without a layout, columns of whole numbers in a short range are ordinal, others numeric."""
     if layout is None:
         features = (_inferred(values, column) for column, values in enumerate(X.T))
@@ -36,7 +37,7 @@ def find_levels(X: Floats, layout: Layout | None) -> Levels:
     if layout[-1].stop != X.shape[1]:
         raise InputError(f"the layout has {layout[-1].stop} columns, but X has {X.shape[1]}")
     for feature in layout:
-        if feature.kind == "ordinal" and feature.stop - feature.start > 1:
+        if only_int and feature.kind == "ordinal" and feature.stop - feature.start > 1:
             raise InputError(f"this method reads the int encoding, but {feature.name!r} is bin")
     return Levels(layout, np.ones(X.shape[1]))
 

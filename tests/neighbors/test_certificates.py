@@ -1,0 +1,108 @@
+"""Certificates against trying every change of answers, made on the DataFrame."""
+
+import numpy as np
+import pandas as pd
+import plain
+import pytest
+from made_up import questionnaire
+
+from metricbench import LevelEncoder
+from metricbench.levels import find_levels
+from metricbench.moves import Moves
+from metricbench.neighbors import certificates
+from metricbench.study.model import fit_model, make_estimator
+from metricbench.study.registry import METHODS
+from metricbench.study.robustness import robustness, with_slips
+from metricbench.study.search import Rows
+
+QUESTIONS = 5
+ADDITIVE = ["euclidean", "gower", "hamming", "manhattan", "mvdm", "ord_lmnn", "mladv", "nca"]
+ADDITIVE += ["level_metric"]
+
+
+def fitted(name, frame, y, encoding="bin"):
+    method = METHODS[name]
+    encoder = LevelEncoder(method.encoding or encoding).fit(frame)
+    X = encoder.transform(frame)
+    model = fit_model(make_estimator(method.estimator, method.settings, encoder.layout_, 0), X, y)
+    return model, encoder, Moves(find_levels(X, encoder.layout_, only_int=False))
+
+
+def certified_and_exact(name, seed, k, ties, noise=0.3):
+    frame, y = questionnaire(seed, 36, QUESTIONS, classes=2 + seed % 2, noise=noise)
+    frame = frame.drop(columns="number") if seed % 3 else frame  # which leaves many more ties
+    model, encoder, moves = fitted(name, frame[:30], y[:30], ["int", "bin"][seed // 2 % 2])
+
+    def predict(rows):
+        return model.predict(encoder.transform(rows), [k], ties)[0]
+
+    exact = [plain.exact_radius(predict, frame, row, QUESTIONS) for row in range(28, 36)]
+    return model.certify(encoder.transform(frame[28:]), moves, k, ties, None), np.array(exact)
+
+
+@pytest.mark.parametrize("ties", ["share", "first"])
+@pytest.mark.parametrize("name", [*ADDITIVE, "logistic_regression"])
+def test_the_radius_is_exact_while_changes_are_few(name, ties):
+    found = [certified_and_exact(name, seed, k, ties) for seed, k in enumerate([1, 4, 3, 9])]
+    certified, exact = np.hstack(found)
+    np.testing.assert_array_equal(certified, exact)
+    assert len(set(exact)) > 1
+
+
+@pytest.mark.parametrize("name", ADDITIVE)
+def test_the_bound_alone_is_sound_and_of_use(name, monkeypatch):
+    monkeypatch.setattr(certificates, "MOST_VARIANTS", 0)
+    found = [
+        certified_and_exact(name, seed, k, ["share", "first"][seed % 2], noise=0.15)
+        for seed, k in enumerate([1, 2, 3, 4, 5, 1, 2, 3, 1, 5, 6, 1])
+    ]
+    certified, exact = np.hstack(found)
+    assert np.all(certified <= exact)
+    np.testing.assert_array_equal(certified > 0, exact > 0)
+    assert certified.max() > 1
+
+
+@pytest.mark.parametrize(("questions", "radius"), [(40, 19), (41, 20)])
+def test_the_bound_gives_the_radius_of_two_opposite_camps(questions, radius):
+    """After half of 40 answers change, the camps tie, and the larger wins."""
+    y = np.repeat([0, 1], [3, 4])
+    frame = pd.DataFrame({f"q{place}": pd.Categorical(y) for place in range(questions)})
+    model, encoder, moves = fitted("hamming", frame, y)
+    assert model.certify(encoder.transform(frame[:1]), moves, 3, "share", None) == [radius]
+    assert model.certify(encoder.transform(frame[:1]), moves, 3, "share", 5) == [5]
+
+
+def test_a_classifier_with_no_bound_stops_where_enumeration_does():
+    y = np.repeat([0, 1], 4)
+    frame = pd.DataFrame({f"q{place}": pd.Categorical(y) for place in range(40)})
+    model, encoder, moves = fitted("logistic_regression", frame, y)
+    # 780 pairs of questions are tried, and 9,880 triples are too many.
+    assert list(model.certify(encoder.transform(frame[3:5]), moves, 1, "share", None)) == [2, 2]
+
+
+def test_slips_are_real_moves_and_the_same_in_both_encodings():
+    frame, y = questionnaire(n=12)
+    chosen = []
+    for encoding in ("int", "bin"):
+        _, encoder, moves = fitted("euclidean", frame, y, encoding)
+        for size, slipped in enumerate(with_slips(encoder.transform(frame), moves, 3, 0), start=1):
+            for row in range(len(frame)):
+                possible = encoder.transform(plain.variants(frame, row, size))
+                (place,) = np.flatnonzero(np.all(possible == slipped[row], axis=1))
+                chosen.append(place)
+    assert chosen[:36] == chosen[36:]
+    assert len(set(chosen)) > 5
+
+
+def test_the_measures_on_a_case_worked_by_hand():
+    """The class is whether the one answer is above 1, and the last test row says otherwise."""
+    frame = pd.DataFrame({"q": pd.Categorical([0, 1, 2, 3] * 100, ordered=True)})
+    model, encoder, moves = fitted("euclidean", frame[:4], np.array([0, 0, 1, 1]))
+    test = Rows(encoder.transform(frame), np.tile([0, 0, 1, 0], 100), 2)
+    found = {(name, step): v for name, step, v in robustness(model, test, moves, 1, "share", 0)}
+    assert found == {
+        ("certified_accuracy", 0): 0.75,
+        ("certified_accuracy", 1): 0.25,
+        ("slip_accuracy", 0): 0.75,
+        ("slip_accuracy", 1): pytest.approx((1 + 0.5 + 0.5 + 0) / 4, abs=0.03),
+    }
