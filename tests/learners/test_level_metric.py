@@ -5,8 +5,9 @@ import pandas as pd
 import plain
 import pytest
 from made_up import central_differences, questionnaire
+from sklearn.metrics import roc_auc_score
 
-from metricbench import LevelEncoder, LevelMetric, NeighborsClassifier
+from metricbench import LevelEncoder, LevelMetric
 from metricbench.errors import InputError
 from metricbench.learners import level_loss
 from metricbench.learners.level_basis import Basis
@@ -55,12 +56,14 @@ def test_the_objective_is_its_definition_with_every_attack_tried(seed):
         expected += TERMS.neighbors * floored(drawn[y[others] == own].sum(), 0.001)
         possible = pd.concat([frame.iloc[[row]], plain.variants(frame, row, 1)])
         logits = in_basis(possible) @ projection @ head + biases
-        expected += TERMS.head * floored(softmax(logits[0])[own], 0.05)
+        expected += TERMS.head * floored(softmax(logits[0])[own], 0.001)
         worst = np.max(logits - logits[:, [own]], axis=0)
-        expected += TERMS.attacked * floored(softmax(worst)[own], level_loss.ATTACKED_FLOOR)
+        expected += TERMS.attacked * floored(softmax(worst)[own], 2)
     for feature, weight in enumerate(weights):
         squares = np.sum(projection[basis.feature_of == feature] ** 2) + weight**2
-        expected += TERMS.ridge * squares + TERMS.blocks * np.sqrt(squares + 0.001)
+        expected += (
+            TERMS.ridge * squares + TERMS.blocks * np.log(1 + 2 * np.sqrt(squares + 0.001)) / 2
+        )
     assert loss(point)[0] == pytest.approx(expected + TERMS.ridge * np.sum(head**2), rel=1e-10)
 
 
@@ -121,8 +124,10 @@ def test_a_number_can_bend_and_its_unit_does_not_matter():
     X = np.random.default_rng(0).normal(size=(200, 3))
     y = np.abs(X[:, 0]) > 0.7
     Z = LevelMetric().fit_transform(X, y)
-    assert NeighborsClassifier().fit(Z[:, :1], y).score(Z[:, :1], y) > 0.95
-    assert abs(np.corrcoef(Z[:, 0], np.abs(X[:, 0]))[0, 1]) > 0.9
+    straight = LevelMetric(flexibility=0).fit_transform(X, y)
+    bent, unbent = (roc_auc_score(y, scores[:, 0]) for scores in (Z, straight))
+    assert max(bent, 1 - bent) > 0.99
+    assert 0.35 < unbent < 0.65
     np.testing.assert_allclose(LevelMetric().fit_transform(X * [1e4, 1, 1e-3], y), Z, atol=1e-6)
 
 

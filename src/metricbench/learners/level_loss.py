@@ -17,8 +17,9 @@ from metricbench.moves import Moves
 
 # A loss is -(1 + floor) log((p + floor) / (1 + floor)), which gives up on a row once p is well
 # below the floor. Under attack many rows are past saving, so that floor is high.
-NEIGHBOR_FLOOR, HEAD_FLOOR, ATTACKED_FLOOR = 0.001, 0.05, 2.0
+FLOOR, ATTACKED_FLOOR = 0.001, 2.0
 ROUNDING = 1e-3  # under the root of a feature's norm, so that the penalty has a gradient at 0
+KNEE = 0.5  # the norm at which that penalty has half its slope, so as to spare telling features
 BATCH_ROWS = 512
 LEAST_EXPONENT = -60.0  # lower ones add nothing, and subnormal numbers are slow
 
@@ -81,11 +82,12 @@ class LevelLoss:
         in_projection, in_weights, in_head, _ = self.parts(gradient)
         ridge, blocks, squares = self._terms.ridge, self._terms.blocks, self.squared_norms(point)
         norms = np.sqrt(squares + ROUNDING)
-        slopes = 2 * ridge + blocks / norms
+        slopes = 2 * ridge + blocks / norms / (1 + norms / KNEE)
         in_projection += slopes[self._feature_of, None] * projection
         in_weights += slopes * weights
         in_head += 2 * ridge * head
-        return float(ridge * (squares.sum() + np.vdot(head, head)) + blocks * norms.sum())
+        by_block = KNEE * np.log1p(norms / KNEE).sum()
+        return float(ridge * (squares.sum() + np.vdot(head, head)) + blocks * by_block)
 
     def _neighbors(
         self, point: Floats, scores: Floats, gradient: Floats, in_scores: Floats
@@ -110,7 +112,7 @@ class LevelLoss:
         projection, _, head, biases = self.parts(point)
         in_projection, _, in_head, in_biases = self.parts(gradient)
         logits = scores @ head + biases
-        value, in_logits = _softmax_loss(logits, self._codes, HEAD_FLOOR, self._terms.head)
+        value, in_logits = _softmax_loss(logits, self._codes, FLOOR, self._terms.head)
         if self._attacks:
             of_slots = self._of_slots @ projection
             logits[self._rivals] += self._attacks.gains(head.T @ of_slots.T)
@@ -141,7 +143,7 @@ def _pulls(products: Floats, codes: Ints, weight: float) -> tuple[float, Floats]
             total += row[j]
             alike += row[j] * (codes[j] == codes[i])
         share = alike / total
-        row_loss, slope = _floored(share, NEIGHBOR_FLOOR, weight)
+        row_loss, slope = _floored(share, FLOOR, weight)
         loss += row_loss
         for j in range(len(codes)):
             row[j] *= slope / total * ((codes[j] == codes[i]) - share)

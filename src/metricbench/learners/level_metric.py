@@ -17,7 +17,6 @@ from metricbench.learners.space import Stage
 from metricbench.levels import find_levels
 from metricbench.moves import Moves
 
-BLOCK_SCALE = 2.5  # so that `sparsity` changes the penalty's shape more than its size
 FIRST_RIDGE, FIRST_WEIGHT = 10.0, 0.2
 # The penalty's tip is rounded, so a question that it holds there has a small norm and not 0.
 DROPPED_NORM, DROPPED_SHARE = 0.1, 0.1  # the second is of the largest norm
@@ -82,11 +81,11 @@ class LevelMetric(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
 
     def __init__(
         self,
-        penalty: float = 0.5,
+        penalty: float = 1.0,
         sparsity: float = 0.5,
         flexibility: float = 1.0,
         neighbor_weight: float = 0.3,
-        adversary_weight: float = 0.25,
+        adversary_weight: float = 0.3,
         n_scores: int = 16,
         max_iter: int = 40,
         tol: float = 1e-4,
@@ -106,7 +105,7 @@ class LevelMetric(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
         X, codes = self._training_data(X, y)
         levels, rank = find_levels(X, self.layout), int(min(self.n_scores, codes.max()))
         basis = Basis(X, levels, self.flexibility)
-        loss = LevelLoss(basis, codes, rank, self._terms(), Moves(levels), X)
+        loss = LevelLoss(basis, codes, rank, self._terms(len(X)), Moves(levels), X)
         point = self._descend(loss, _start(basis, codes, rank))
         norms = np.sqrt(loss.squared_norms(point))
         least = min(DROPPED_NORM, DROPPED_SHARE * norms.max()) if self.sparsity else 0.0
@@ -123,13 +122,14 @@ class LevelMetric(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
         X = self._new_rows(X)
         return self._map.transform(X)
 
-    def _terms(self) -> Terms:
+    def _terms(self, n_rows: int) -> Terms:
         return Terms(
             neighbors=float(self.neighbor_weight),
             head=1.0 - self.neighbor_weight,
             attacked=float(self.adversary_weight),
             ridge=self.penalty * (1 - self.sparsity),
-            blocks=self.penalty * self.sparsity * BLOCK_SCALE,
+            # The pull of a question that is mere noise grows as the root of the rows.
+            blocks=self.penalty * self.sparsity * n_rows**0.5 / 4,
         )
 
     def _descend(self, loss: LevelLoss, start: Floats) -> Floats:
@@ -165,11 +165,11 @@ def search_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
     return [
         Stage(
             {
-                "penalty": loguniform(0.03, 5),
-                "sparsity": uniform(0, 0.85),
-                "flexibility": loguniform(0.5, 2),
-                "neighbor_weight": uniform(0.1, 0.6),
-                "adversary_weight": [0.0, 0.25, 1.0],
+                "penalty": loguniform(0.08, 20),
+                "sparsity": uniform(0.25, 0.7),
+                "flexibility": loguniform(0.5, 3),
+                "neighbor_weight": uniform(0.1, 0.65),
+                "adversary_weight": [0.0, 0.3, 1.0, 3.0],
             }
         )
     ]
