@@ -33,7 +33,7 @@ studies: .venv/installed
 		cp results/$$study/scores.parquet results/$$study/measures.parquet results/reference/$$study; \
 	done
 
-# Rewrites docs/config.md from the config's schema, and docs/reproduction.md from the results.
+# Rewrites docs/config.md from the config's schema, and the pages of figures from the results.
 docs: .venv/installed
 	$(BIN)/python workflow/scripts/docs.py results/reference docs
 

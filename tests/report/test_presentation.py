@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from metricbench.report.details import confusion_table, score_tables
+from metricbench.report.robustness_plots import robustness_plots
 from metricbench.report.score_plots import score_plots
 from metricbench.report.study import CELL, Study
 from metricbench.report.tables import Cell, Table, latex, main_tables, markdown
@@ -105,6 +106,28 @@ def test_the_confusion_matrix_adds_up_the_winners_splits():
         ["ill", "6", "2", "75.0"],
         ["well", "0", "5", "100.0"],
     ]
+
+
+def test_the_robustness_plot_has_each_methods_means_in_percent():
+    curves = {
+        ("firm", "certified_accuracy"): [[0.8, 0.6], [0.6, 0.4]],
+        ("firm", "slip_accuracy"): [[0.8, 0.8], [0.6, 0.5]],
+        ("frail", "certified_accuracy"): [[0.9, 0.1], [0.9, 0.2]],
+        ("frail", "slip_accuracy"): [[0.9, 0.5], [0.9, 0.3]],
+    }
+    rows = [
+        ("d", "", method, "any", measure, step, value, seed)
+        for (method, measure), by_seed in curves.items()
+        for (seed, step), value in np.ndenumerate(by_seed)
+    ]
+    study = study_of("accuracy", firm=[0.8, 0.6], frail=[0.9, 0.9])
+    measures = pd.DataFrame(rows, columns=[*study.measures.columns, "seed"])
+    (plot,) = robustness_plots(replace(study, measures=measures))
+    drawn = [
+        {line.get_label(): list(line.get_ydata().round()) for line in axes.lines}
+        for axes in plot.figure.axes
+    ]
+    assert drawn == [{"Firm": [70, 50], "Frail": [90, 15]}, {"Firm": [70, 65], "Frail": [90, 40]}]
 
 
 def test_text_is_escaped_for_latex_and_markdown():

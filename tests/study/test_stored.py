@@ -60,7 +60,7 @@ def test_the_rule_for_claims():
     assert verdicts == [HOLDS, OPEN, FAILS, HOLDS]
 
 
-@pytest.mark.parametrize("kind", ["linear", "intervals", "network", "formula"])
+@pytest.mark.parametrize("kind", ["linear", "levels", "intervals", "network", "formula"])
 def test_a_model_of_format_1_predicts_as_it_did(kind):
     rows = pd.read_csv(STORED / "rows.csv", keep_default_na=False)
     model = MetricClassifier.load(STORED / f"{kind}.parquet")
