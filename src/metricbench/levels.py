@@ -9,6 +9,7 @@ from metricbench.errors import InputError
 from metricbench.layout import Feature, Layout
 
 MOST_INFERRED_LEVELS = 30
+LARGEST_LEVEL = 2**52  # beyond it every float is whole, and a step of 1 may be lost
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ def find_levels(X: Floats, layout: Layout | None, only_int: bool = True) -> Leve
 
 
 def _inferred(values: Floats, column: int) -> Feature:
-    if np.all(values == np.rint(values)) and np.ptp(values) < MOST_INFERRED_LEVELS:
+    whole = np.all(values == np.rint(values)) and np.abs(values).max() < LARGEST_LEVEL
+    if whole and np.ptp(values) < MOST_INFERRED_LEVELS:
         levels = tuple(range(int(values.min()), int(values.max()) + 1))
         return Feature(f"x{column}", "ordinal", levels, column, column + 1)
     return Feature(f"x{column}", "numeric", (), column, column + 1)

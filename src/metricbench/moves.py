@@ -1,5 +1,7 @@
 """The changes that a real answer can make: one ordinal step within range, or to another level."""
 
+from collections.abc import Collection
+
 import numpy as np
 from scipy import sparse
 
@@ -15,13 +17,18 @@ class Moves:
     missing nominal answer, which a move can leave but not reach. A move adds the difference of two
     rows of `encoded` to a row of X.
 
+    A nominal question that is `open_ended` has levels beyond the layout's, which are encoded as a
+    missing answer is. So a move can reach that too, as it can in a tick box, which has one level.
+
     With a `radius`, numeric columns follow the `n_questions` categorical ones, each as an ordinal
     feature that stands at the middle of -radius, 0 and radius.
     """
 
-    def __init__(self, levels: Levels, radius: float = 0.0) -> None:
-        self._levels, self._radius = levels, radius
-        questions = [feature for feature in levels.layout if len(feature.levels) > 1]
+    def __init__(
+        self, levels: Levels, radius: float = 0.0, open_ended: Collection[str] = ()
+    ) -> None:
+        self._levels, self._radius, self._open_ended = levels, radius, open_ended
+        questions = [f for f in levels.layout if len(f.levels) > (f.kind == "ordinal")]
         self.n_questions = len(questions)
         self.features = questions + (levels.of_kind("numeric") if radius else [])
         self.ordered = np.array([feature.kind != "nominal" for feature in self.features], bool)
@@ -36,7 +43,7 @@ class Moves:
         if feature.kind == "numeric":
             values = self._radius * np.array([[-1.0], [0], [1], [0]])
         elif feature.kind == "nominal":
-            values = np.eye(count + 1, count)
+            values = np.eye(count + 1 + (count == 1 or feature.name in self._open_ended), count)
         elif width == 1:
             values = np.r_[np.arange(count), 0.0][:, None]
         else:

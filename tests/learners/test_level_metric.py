@@ -109,6 +109,13 @@ def test_it_drops_whole_questions_of_every_kind_and_only_with_sparsity():
     assert min(dropped.values()) >= 4  # noise can look like a weak signal
 
 
+def test_without_a_layout_a_frame_names_what_is_dropped():
+    frame = pd.DataFrame({"pain": np.arange(48) % 4, "huge": 1e17 + 16 * (np.arange(48) // 24)})
+    learner = LevelMetric().fit(frame, frame["pain"] > 1)
+    assert learner.dropped_ == ["huge"]
+    assert np.isfinite(learner.transform(frame)).all()
+
+
 def test_levels_are_spaced_as_the_classes_say_unless_it_is_rigid():
     frame = pd.DataFrame({"q": scale(np.arange(100) % 5)})
     y = frame["q"] > 3

@@ -7,6 +7,7 @@ import pytest
 from made_up import questionnaire
 
 from metricbench import LevelEncoder
+from metricbench.learners.fixed import Euclidean
 from metricbench.levels import find_levels
 from metricbench.moves import Moves
 from metricbench.neighbors import certificates
@@ -78,6 +79,27 @@ def test_a_classifier_with_no_bound_stops_where_enumeration_does():
     model, encoder, moves = fitted("logistic_regression", frame, y)
     # 780 pairs of questions are tried, and 9,880 triples are too many.
     assert list(model.certify(encoder.transform(frame[3:5]), moves, 1, "share", None)) == [2, 2]
+
+
+def test_a_tick_box_can_be_ticked_and_cleared():
+    frame = pd.DataFrame({"box": pd.Categorical(["x", None] * 4)})
+    model, encoder, moves = fitted("euclidean", frame, np.arange(8) % 2)
+    X = encoder.transform(frame[:2])
+    assert with_slips(X, moves, 1, 0)[0].tolist() == [[0], [1]]
+    assert list(model.certify(X, moves, 1, "share", None)) == [0, 0]
+
+
+def test_a_subclass_that_bends_the_distance_does_not_inherit_the_bound():
+    class Jumpy(Euclidean):
+        def transform(self, X):
+            changed = X[:, 1::2].sum(axis=1, keepdims=True)
+            return np.where(changed == 3, 40, changed)
+
+    y = np.repeat([0, 1], 4)
+    frame = pd.DataFrame({f"q{place}": pd.Categorical(y) for place in range(40)})
+    _, encoder, moves = fitted("euclidean", frame, y)
+    X = encoder.transform(frame)
+    assert fit_model(Jumpy(), X, y).certify(X[:1], moves, 1, "share", None) == [2]
 
 
 def test_slips_are_real_moves_and_the_same_in_both_encodings():

@@ -74,6 +74,37 @@ def test_certificates_hold_for_what_predict_says(method):
         fitted.certify(new, up_to=-1)
 
 
+@pytest.mark.filterwarnings("ignore:.*(which training did not|gives the class away)")
+@pytest.mark.parametrize(("declared", "radius"), [("xy", 1), ("xyw", 0)])
+def test_certificates_cover_a_declared_level_that_no_training_row_has(declared, radius, tmp_path):
+    frame = pd.DataFrame({"ward": pd.Categorical(["x", "y", None] * 20, [*declared])})
+    fit("euclidean", frame, frame["ward"].isna()).save(tmp_path / "model")
+    loaded = MetricClassifier.load(tmp_path / "model")
+    assert list(loaded.predict(pd.DataFrame({"ward": [*"xyw"]}))) == [False, False, True]
+    assert list(loaded.certify(frame[:3])) == [radius, radius, 0]
+
+
+@pytest.mark.filterwarnings("ignore:.*(which training did not|gives the class away)")
+@pytest.mark.parametrize(
+    ("counts", "middle", "declared"),
+    [
+        ([30, 30, 10, 10, 0], "Neutral", False),
+        ([0, 10, 0, 10, 60], "Neutral", False),
+        ([10, 10, 5, 10, 60], "Unsure", True),
+    ],
+)
+def test_a_step_along_a_scale_never_jumps_to_the_median(counts, middle, declared):
+    scale = ["Strongly disagree", "Disagree", middle, "Agree", "Strongly agree"]
+    ranks = np.repeat(range(5), counts)
+    answers = pd.Categorical.from_codes(ranks, [*scale, "Refused"], ordered=True)
+    frame = pd.DataFrame({"q": answers if declared else list(answers)})
+    fitted, new = fit("gower", frame, ranks == np.median(ranks)), pd.DataFrame({"q": scale})
+    labels, radii = fitted.predict(new), fitted.certify(new)
+    assert radii.any()
+    for rank in np.flatnonzero(radii):
+        assert set(labels[max(rank - 1, 0) : rank + 2]) == {labels[rank]}
+
+
 def test_the_neighbours_votes_are_the_probabilities():
     training = FRAME.drop(columns="age").set_axis([f"p{row}" for row in range(90)])
     fitted = fit("gower", training)

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from metricbench.data.inference.new_rows import new_rows
 from metricbench.data.inference.numbers import as_number
 from metricbench.data.inference.scales import natural_order
-from metricbench.data.inference.understand import new_rows, understand
+from metricbench.data.inference.understand import understand
 from metricbench.data.reading.sheet import from_frame
 from metricbench.data.schema import Column
 from metricbench.errors import InputError
@@ -226,3 +227,23 @@ def test_new_rows_are_matched_by_name_and_new_answers_are_named():
     ]
     with pytest.raises(InputError, match="lack a column.*'rank'"):
         new_rows(from_frame(frame.drop(columns="Rank")), columns, None)
+
+
+@pytest.mark.parametrize(
+    ("levels", "answer", "level"),
+    [
+        (("Mild", "Moderate", "Severe"), "very severe", "Severe"),
+        (("Severe", "Moderate", "Mild"), "Minimal", "Mild"),
+        (("Disagree", "Agree", "Strongly agree"), "Neutral", "Disagree"),
+        (("Disagree", "Agree", "Strongly agree"), "No opinion", None),
+        (("0-4", "5-9"), "15+", "5-9"),
+        (("0-4", "5-9"), "99", None),
+        (("Mild", "Severe", "Moderate"), "Very severe", None),
+        (("Mild", "Moderate", "Severe"), "Don't know", None),
+    ],
+)
+def test_a_new_answer_on_a_known_scale_takes_the_level_next_to_it(levels, answer, level):
+    sheet = from_frame(pd.DataFrame({"q": [answer, levels[1], ""]}))
+    features, (warning,) = new_rows(sheet, [Column(name="q", kind="ordinal", levels=levels)], None)
+    assert list(features["q"].cat.codes) == [levels.index(level) if level else -1, 1, -1]
+    assert warning.endswith(f"read as {level!r}." if level else "read as missing.")

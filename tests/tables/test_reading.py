@@ -9,7 +9,8 @@ import pyreadstat
 import pytest
 
 from metricbench.data import limits
-from metricbench.data.inference.understand import new_rows, understand
+from metricbench.data.inference.new_rows import new_rows
+from metricbench.data.inference.understand import understand
 from metricbench.data.reading.files import read_file
 from metricbench.data.schema import Column, ReadOptions
 from metricbench.errors import InputError

@@ -110,6 +110,8 @@ class LevelMetric(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
         norms = np.sqrt(loss.squared_norms(point))
         least = min(DROPPED_NORM, DROPPED_SHARE * norms.max()) if self.sparsity else 0.0
         kept, names = norms >= least, [feature.name for feature in levels.layout]
+        if self.layout is None:
+            names = list(getattr(self, "feature_names_in_", names))
         self.dropped_ = [name for name, stays in zip(names, kept, strict=True) if not stays]
         projection, weights, _, _ = loss.parts(point)
         scales = basis.scales * kept[basis.feature_of]

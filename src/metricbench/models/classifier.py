@@ -127,9 +127,9 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         """For each row, an r such that changing r answers or fewer cannot change its prediction.
 
         A change takes an ordinal answer one step, or a nominal one to any other level. Numbers stay
-        as they are. r is 0 exactly when one change does alter the prediction; a larger r may fall
-        short of the truth. It is at most the number of categorical questions, and at most `up_to`,
-        which saves time.
+        as they are. r is at most the number of categorical questions, and at most `up_to`, which
+        saves time. If there is such a question, r is 0 exactly when one change alters the
+        prediction; a larger r may fall short of the truth.
         """
         OrNone(COUNT).check("up_to", up_to)
         return self._predictor_of_fitted().certify(self._encoded(X), up_to)

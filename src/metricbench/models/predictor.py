@@ -8,7 +8,7 @@ import pandas as pd
 
 from metricbench.arrays import Floats, Ints
 from metricbench.data.encoding import LevelEncoder
-from metricbench.data.inference.understand import new_rows
+from metricbench.data.inference.new_rows import new_rows
 from metricbench.data.reading.sheet import Sheet
 from metricbench.data.schema import Column
 from metricbench.data.table import Table
@@ -49,7 +49,9 @@ class Predictor:
 
     def certify(self, X: Floats, up_to: int | None = None) -> Ints:
         """For each row, how many answers can change without changing its class."""
-        moves = Moves(find_levels(X, self.encoder.layout_, only_int=False))
+        described = self.table.about["columns"]
+        open_ended = {column["name"] for column in described if column.get("has_other_levels")}
+        moves = Moves(find_levels(X, self.encoder.layout_, only_int=False), open_ended=open_ended)
         return self.model.certify(X, moves, self.neighbors or 1, self.ties, up_to)
 
     def voters(self, X: Floats) -> pd.DataFrame:

@@ -12,8 +12,8 @@ from metricbench.arrays import Bools, Floats, Ints
 from metricbench.moves import Moves
 
 Predict = Callable[[Floats], Ints]
-Bound = Callable[[Floats, Ints, int, int, int], int]
-"""From a row, its slots, its class, a radius that is known and the most wanted, to a radius."""
+Bound = Callable[[Floats, Ints, int, int], int]
+"""From a row, its slots, its class and the most that is wanted, to a radius of 1 or more."""
 
 MOST_VARIANTS = 2000  # of one row at one radius; all those at radius 1 are tried, however many
 ROWS_AT_ONCE = 256
@@ -52,7 +52,7 @@ def _radii(X: Floats, moves: Moves, predict: Predict, bound: Bound | None, most:
         for row in np.setdiff1d(list(variants), rows[~kept]):
             radii[row] = size
             if bound and size == 1 < most:
-                radii[row] = bound(X[row], slots[row], int(classes[row]), 1, most)
+                radii[row] = bound(X[row], slots[row], int(classes[row]), most)
     return radii
 
 

@@ -11,6 +11,7 @@ the friends have won. If too few other enemies are left to match that majority, 
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -31,56 +32,60 @@ class VoteBound:
     k: int
     moves: Moves
 
-    def __call__(self, row: Floats, slots: Ints, winner: int, known: int, most: int) -> int:
+    def __call__(self, row: Floats, slots: Ints, winner: int, most: int) -> int:
+        """For a row whose class survives any one move."""
         targets = self.moves.targets(slots)
         if len(targets) * max(len(row), len(self.codes)) > MOST_ENTRIES:
-            return known
+            return 1
         only = np.zeros(len(targets), np.intp)
         variants = self.moves.moved(row[None], slots[None], only, targets[:, None])
         table = self.distances(np.vstack([row, variants]))
         nearest = np.argsort(table[0], kind="stable")
         alike = self.codes[nearest] == winner
-        return _sure_radius(
+        stands = partial(
+            _stands,
             table[0],
             np.ascontiguousarray((table[1:] - table[0]).T),
             np.searchsorted(targets, self.moves.first),
             nearest[alike][: self.k + SPARE_FRIENDS],
             nearest[~alike],
             int(self.k),
-            int(known),
-            int(most),
             TOLERANCE * table.max(),
         )
+        # Most radii are small, so the search doubles before it halves.
+        known = 1
+        while known < most:
+            tried = min(2 * known, (known + most + 1) // 2)
+            known, most = (tried, most) if stands(tried) else (known, tried - 1)
+        return known
 
 
 @kernel
-def _sure_radius(
+def _stands(
     distances: Floats,
     changes: Floats,
     first: Ints,
     friends: Ints,
     enemies: Ints,
     k: int,
-    known: int,
-    most: int,
     tie_width: float,
-) -> int:
+    radius: int,
+) -> bool:
     """`changes` has a row per training row, and question q's moves from column `first[q]`."""
-    majority, worst = k // 2 + 1, np.empty(most)
-    for radius in range(known + 1, most + 1):
-        # Well above the width of a tie at the farthest that this many moves can take the query.
-        slack, loose = 10 * (2 * radius + 3) ** 2 * tie_width, 0
-        for enemy in enemies:
-            nearer = 0
-            for friend in friends:
-                gap = distances[enemy] - distances[friend] - slack
-                if gap <= 0 or nearer == majority:
-                    break
-                nearer += gap > _reach(changes[friend], changes[enemy], first, worst[:radius])
-            loose += nearer < majority
-            if loose > k - majority:
-                return radius - 1
-    return most
+    majority, worst, loose = k // 2 + 1, np.empty(radius), 0
+    # Well above the width of a tie at the farthest that this many moves can take the query.
+    slack = 10 * (2 * radius + 3) ** 2 * tie_width
+    for enemy in enemies:
+        nearer = 0
+        for friend in friends:
+            gap = distances[enemy] - distances[friend] - slack
+            if gap <= 0 or nearer == majority:
+                break
+            nearer += gap > _reach(changes[friend], changes[enemy], first, worst)
+        loose += nearer < majority
+        if loose > k - majority:
+            return False
+    return True
 
 
 @kernel
@@ -91,6 +96,6 @@ def _reach(friend: Floats, enemy: Floats, first: Ints, worst: Floats) -> float:
         gain = 0.0
         for move in range(first[question], first[question + 1]):
             gain = max(gain, friend[move] - enemy[move])
-        for place in range(len(worst)):
+        for place in range(len(worst) if gain > worst[-1] else 0):
             worst[place], gain = max(worst[place], gain), min(worst[place], gain)
     return worst.sum()

@@ -61,8 +61,7 @@ class Model:
             )
         rows = self._mapped(self.X)
         knn, bound = self._knn(rows, k, ties), None
-        linear = isinstance(self.estimator, NeighborhoodComponentsAnalysis)
-        if linear or getattr(self.estimator, "_additive", False):
+        if _is_additive(type(self.estimator)):
             euclidean, own = SquaredDistances(rows), knn.dissimilarity
             bound = VoteBound(
                 lambda X: own(X, rows) if own else euclidean(self._mapped(X)), self.codes, k, moves
@@ -81,6 +80,12 @@ class Model:
     def _knn(self, rows: Floats, k: int, ties: str) -> NeighborsClassifier:
         dissimilarity = getattr(self.estimator, "dissimilarity", None)
         return NeighborsClassifier(k, ties, dissimilarity).fit(rows, self.codes)
+
+
+def _is_additive(kind: type) -> bool:
+    """A user's subclass inherits the flag, but may have changed the distance."""
+    ours = kind.__module__.startswith("metricbench.")
+    return kind is NeighborhoodComponentsAnalysis or (ours and getattr(kind, "_additive", False))
 
 
 def fit_model(estimator: Any, X: Floats, codes: Ints) -> Model:

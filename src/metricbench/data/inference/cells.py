@@ -37,6 +37,13 @@ class Cells:
         cells = np.array([*self._distinct, ""], object)[self._index[chosen]]
         return self if chosen.all() else Cells(cells, self.decimal)
 
+    def replaced(self, by_label: dict[str, str]) -> "Cells":
+        distinct = [
+            by_label.get(self.labels.get(identity, ""), cell)
+            for identity, cell in zip(self._identities, self._distinct, strict=True)
+        ]
+        return Cells(np.array([*distinct, ""], object)[self._index], self.decimal)
+
     def groups(self) -> Any:
         """A number from 0 for each distinct answer. A row with none is a group of its own."""
         answers = [*(i if i in self.counts else None for i in self._identities), None]

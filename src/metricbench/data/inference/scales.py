@@ -1,7 +1,7 @@
 """The order of answers that are ranges or points on a common scale. Never the alphabet's."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from metricbench.data.inference.vocabulary import OPPOSITES, SCALES, STRENGTHS
 from metricbench.data.reading.sheet import key
@@ -44,6 +44,15 @@ def natural_order(levels: list[str]) -> list[str] | None:
         if (ranks := rank(texts)) and len(set(ranks)) == len(levels):
             return [level for _, level in sorted(zip(ranks, levels, strict=True))]
     return None
+
+
+def nearest_level(answer: str, levels: Sequence[str]) -> str | None:
+    """The level next to a new answer on their common scale; between two, the lower."""
+    order = natural_order([*levels, answer]) or []
+    known = [level for level in order if level != answer]
+    if known not in (list(levels), list(levels)[::-1]):
+        return None
+    return known[max(order.index(answer) - 1, 0)]
 
 
 def _on_a_scale(texts: list[str]) -> Ranks:

@@ -1,6 +1,7 @@
 """Joining what a user states and a file declares with what is inferred, and the target's rules."""
 
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 
 import pandas as pd
 
@@ -21,7 +22,7 @@ def decided(
     gaps = {*gaps, *identities(stated.missing)} - identities(stated.levels) if stated else gaps
     found = decide(name, cells, gaps)
     if declared := sheet.declared.get(name):
-        evasive = [level for level in declared.levels if NON_ANSWER.fullmatch(key(level))]
+        evasive = _evasive_ends(declared.levels)
         column = _completed(declared, found.column, cells, {*gaps, *identities(evasive)}, ())
         dropped = f"; {quoted(column.missing)} read as missing" if column.missing else ""
         found = Decision(column, f"as the file declares{dropped}")
@@ -32,6 +33,15 @@ def decided(
         return Decision(Column(name=name, kind="ignored"), reason)
     column = _completed(stated, found.column, cells, gaps, sheet.code_order.get(name, ()))
     return found if column == found.column else Decision(column, "as the config says")
+
+
+def _evasive_ends(levels: Sequence[str]) -> list[str]:
+    """Non-answers before and after a scale. One between two real answers is its midpoint."""
+    return [
+        level
+        for end in (levels, levels[::-1])
+        for level in takewhile(lambda level: NON_ANSWER.fullmatch(key(level)), end)
+    ]
 
 
 def _completed(

@@ -8,7 +8,12 @@ import pandas as pd
 
 from metricbench.arrays import Ints
 from metricbench.data.inference.cells import Cells, cells_of, identities
-from metricbench.data.inference.kinds import Decision, missing_marks, quoted, why_ignored
+from metricbench.data.inference.kinds import (
+    Decision,
+    missing_marks,
+    quoted,
+    why_ignored,
+)
 from metricbench.data.inference.leaks import gives_away
 from metricbench.data.inference.stated import checked_values, classes, decided
 from metricbench.data.limits import check_limit
@@ -131,28 +136,7 @@ def _described(decision: Decision, sheet: Sheet, cells: dict[str, Cells]) -> dic
     return column.model_dump(mode="json") | {
         "title": sheet.titles.get(column.name, ""),
         "reason": decision.reason,
+        "has_other_levels": column.kind == "nominal"
+        and not identities(sheet.categories.get(column.name, ())) <= identities(column.levels),
         "n_missing": len(cells[column.name]) - answered,
     }
-
-
-def new_rows(
-    sheet: Sheet, columns: list[Column], decimal: str | None
-) -> tuple[pd.DataFrame, list[str]]:
-    """The sheet's rows in the kinds and levels of earlier ones, and warnings about what is new."""
-    try:
-        names = [sheet.find(column.name) for column in columns]
-    except InputError as error:
-        raise InputError(f"the new rows lack a column that the model needs: {error}") from None
-    cells, features, warnings = cells_of(sheet, names, decimal), {}, []
-    for name, column in zip(names, columns, strict=True):
-        features[column.name], strays = cells[name].typed(column, nearest=True)
-        if strays and name in sheet.other_form:
-            other = Cells(sheet.other_form[name], ".").typed(column, nearest=True)
-            features[column.name], strays = min(
-                (features[column.name], strays), other, key=lambda one: len(one[1])
-            )
-        if strays:
-            warnings.append(
-                f"{name!r} has {quoted(strays)}, which training did not; read as missing."
-            )
-    return pd.DataFrame(features), warnings

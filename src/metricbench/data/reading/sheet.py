@@ -29,6 +29,8 @@ class Sheet:
     """By name, an array of cells: of objects, or of floats with NaN where empty."""
     declared: dict[str, Column] = field(default_factory=dict)
     """The kinds and levels that the format itself states."""
+    categories: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """All that a Categorical allows, whether or not a row has it."""
     code_order: dict[str, list[str]] = field(default_factory=dict)
     """Value labels in the order of their codes, which may or may not mean anything."""
     other_form: dict[str, Any] = field(default_factory=dict)
@@ -133,6 +135,7 @@ def from_frame(frame: pd.DataFrame) -> Sheet:
             levels = tuple(
                 filter(None, (as_text(as_cell(level)) for level in values.cat.categories))
             )
+            sheet.categories[name] = levels
             ordinal = Column(name=name, kind="ordinal", levels=levels)
             sheet.declared[name] = (
                 ordinal if values.cat.ordered else Column(name=name, kind="nominal")
