@@ -78,6 +78,7 @@ TEXTS = {
     "total": CLEAN + "Total,,,70,\n",
     "means and sds": CLEAN + "Mean,,,3.1,\nSD,,,1.4,\n",
     "units": "\n".join([HEADER, "kg,,,points,", *LINES]),
+    "dashes for units": "\n".join([HEADER, "-,,,-,", *LINES]),
     "Qualtrics": "\n".join(
         [
             HEADER,

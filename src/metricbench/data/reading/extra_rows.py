@@ -50,6 +50,8 @@ def _column(rows: list[Row], place: int) -> list[Cell]:
 def _is_subheading(rows: list[Row]) -> bool:
     """Questions or units: words that no other row has, even over columns of numbers."""
     cells = {place: cell for place, cell in enumerate(rows[0][1]) if cell != ""}
+    if len(cells) > 1 and not any(key(cell).strip("-") for cell in cells.values()):
+        return True  # a rule under the header, or dashes for "no unit"
     if sum(bool(SUBHEADING.fullmatch(key(cell))) for cell in cells.values()) > len(cells) / 2:
         return not any(cells[place] in _column(rows[1:SAMPLE], place) for place in cells)
     if len(rows) < 10 or any(NUMBER.fullmatch(key(cell)) for cell in cells.values()):
