@@ -9,6 +9,8 @@ BENCHMARKS = [
     "mladv.speed",
     "mladv.accuracy",
     "mladv.profile",
+    "level_metric.tuning",
+    "level_metric.idle_questions",
     "lmnn.speed",
     "scaling.neighbors",
     "scaling.growth",

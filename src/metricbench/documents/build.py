@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from metricbench.data.catalogue import catalogue
-from metricbench.documents import adrodml, evidence, mladv_claims, mladv_tables
+from metricbench.documents import adrodml, evidence, leaderboard, mladv_claims, mladv_tables
 from metricbench.documents.config_keys import keys_table
 from metricbench.files import write_text
 from metricbench.report.score_plots import score_plots
@@ -49,6 +49,7 @@ def pages(reference: evidence.Reference, plots: list[Plot]) -> dict[str, str]:
         "mladv_tables": mladv_tables,
         "mladv_claims": mladv_claims,
         "adrodml": adrodml,
+        "leaderboard": leaderboard,
         "keys_table": keys_table,
         "catalogue": catalogue(),
     }
@@ -63,3 +64,4 @@ def figures(reference: evidence.Reference) -> Iterator[Plot]:
             if (short := plot.name.removeprefix("training/")).startswith(wanted):
                 yield replace(plot, name=f"{name.partition('_')[0]}-{short}")
     yield from adrodml.figures(reference)
+    yield leaderboard.figure(reference)

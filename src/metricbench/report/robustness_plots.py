@@ -20,9 +20,9 @@ AXES = {
     "slip_accuracy": ("Answers changed at random", "Accuracy (%)"),
 }
 EXPLANATION = (
-    "On the left, the test rows that are right and are proven to stay right under any r changes; "
-    "on the right, accuracy after random slips. A change is one ordinal step, or another nominal "
-    "level."
+    "On the left, the test rows that are proven to stay right under any r changes: exact at r = 1, "
+    "and a lower bound beyond. On the right, accuracy after random slips. A change is one ordinal "
+    "step, or another nominal level."
 )
 
 
@@ -38,7 +38,7 @@ def robustness_plots(study: Study) -> Iterator[Plot]:
 
 
 def robustness_plot(study: Study, measures: pd.DataFrame, title: str, name: str) -> Plot:
-    figure, all_axes = panels(2, 2, (3.7, 3.0), sharey=True)
+    figure, all_axes = panels(2, 2, (3.7, 3.6))
     methods = list(dict.fromkeys(method for method, _ in study.columns(measures)))
     for axes, (measure, (across, up)) in zip(all_axes, AXES.items(), strict=True):
         cells = measures[measures["measure"] == measure].groupby(["method", "encoding"])
@@ -52,6 +52,8 @@ def robustness_plot(study: Study, measures: pd.DataFrame, title: str, name: str)
                 colour_of(method),
                 marker=MARKERS[methods.index(method) % len(MARKERS)],
                 linestyle="--" if encoding == "int" else "-",
+                linewidth=1.1,
+                zorder=3 - methods.index(method) / len(methods),  # the first listed on top
                 label=study.method_title(method, encoding),
             )
         axes.set(xlabel=across, ylabel=up, xticks=range(measures["step"].max() + 1))

@@ -32,7 +32,7 @@ COLOURS = {
     "nca": "#CC6677",
     "random_forest": "#117733",
 }
-OTHER_COLOURS = ("#225555", "#6699CC", "#997700", "#994455", "#EE99AA", "#77AADD", "#666633")
+OTHER_COLOURS = ("#77AADD", "#EE99AA", "#225555", "#6699CC", "#997700", "#994455", "#666633")
 MARKERS = "osD^vP*X"
 REGION_COLOURS = {"support": "#117733", "vulnerable": "#DDAA33", "robust": "#332288"}
 BAND = "Means over the splits, ± one standard error."
