@@ -1,0 +1,406 @@
+"""The workflow of version 0.1.0: its config, rules and profiles, and the files that it writes."""
+
+import hashlib
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+import yaml
+
+ROOT = Path(__file__).parents[2]
+STUDY = ROOT / "tests" / "data" / "version_1" / "study"
+BIN = Path(sys.executable).parent
+
+METHODS = """level_metric mladv lmnn lmnn_nearest ord_lmnn drift aml arml normal_dml dml_cons
+    adrodml euclidean manhattan hamming gower mvdm gmml nca metric_learn_lmnn itml majority
+    logistic_regression random_forest""".split()
+DATASETS = """car nursery hayes_roth lymphography lev swd magic wine_quality wine_quality_binary
+    mnist_8v9 hiva_stand_in era cmc german esl balance breast post_operative flare cleveland
+    dermatology mammographic""".split()
+RULES = "all prepare fit fit_deep model manifest report_code collect report".split()
+LABELS = ["dataset", "encoding", "method", "seed", "variant"]
+SCORES = ["accuracy", "balanced_accuracy", "macro_f1", "mae", "quadratic_kappa"]
+COLUMNS = {
+    "scores": [
+        *["status", "reason", *SCORES, "validation_score", "settings", "chosen_encoding"],
+        *["neighbors", "n_train", "n_validation", "n_test", "n_trials", "n_failed_trials"],
+        *["search_seconds", "seconds"],
+    ],
+    "trials": ["stage", "chosen_encoding", "settings", "neighbors", "score", "seconds", "reason"],
+    "measures": ["measure", "step", "value"],
+}
+
+PLUGIN = '''
+import json
+from pathlib import Path
+
+import numpy as np
+
+
+class Flattens:
+    """Not even a scikit-learn estimator. All rows tie, so kNN gives the largest class."""
+
+    def __init__(self, note="", layout=None, random_state=None):
+        self.note, self.layout, self.random_state = note, layout, random_state
+
+    def fit(self, X, y):
+        columns = np.arange(X.shape[1])
+        seen = {
+            "layout": [
+                [one.name, one.kind, list(one.levels), columns[one.columns].tolist()]
+                for one in self.layout
+            ],
+            "random_state": self.random_state,
+            "types": [type(X).__name__, X.dtype.name, y.dtype.kind],
+            "classes": np.unique(y).tolist(),
+        }
+        if self.note:
+            Path(self.note).write_text(json.dumps(seen))
+        return self
+
+    def transform(self, X):
+        return np.zeros((len(X), 1))
+
+
+class Predicts(Flattens):
+    def predict(self, X):
+        return np.full(len(X), 1)
+
+
+class Compares(Predicts):
+    def dissimilarity(self, queries, rows):
+        return ((queries[:, None] - rows) ** 2).sum(axis=2)
+
+
+class Fails(Flattens):
+    def fit(self, X, y):
+        raise RuntimeError("out of luck")
+'''
+RUN = """
+name: mine
+datasets:
+  - {name: survey, file: survey.csv, target: risk}
+  - name: leaves
+    file: leaves.csv
+    target: species
+    features: 2
+    split: {train_per_class: 10, validation: 12, test: 14, refit: false}
+encodings: [tuned]
+methods:
+  - euclidean
+  - {name: gower, datasets: [survey]}
+  - {name: mladv, datasets: [survey], encodings: [bin], settings: {max_iter: 20}}
+  - {name: network, base: adrodml, datasets: [leaves], encodings: [int], trials: 1}
+  - name: flattens
+    estimator: mine:Flattens
+    datasets: [survey]
+    encodings: [int]
+    settings: {note: seen.json}
+  - {name: predicts, estimator: "mine:Predicts", datasets: [survey]}
+  - {name: compares, estimator: "mine:Compares", datasets: [survey]}
+  - {name: fails, estimator: "mine:Fails", datasets: [survey]}
+  - name: svm
+    estimator: sklearn.svm:SVC
+    datasets: [leaves]
+    encodings: [int]
+    trials: 3
+    search: {C: {low: 0.01, high: 100, log: true}, gamma: [scale, 0.1]}
+seeds: [0]
+trials: 2
+neighbors: [1, 3, 5]
+measures: [details, robustness, curves, snapshots, bound]
+"""
+EVERY_KEY = """
+name: keys
+datasets:
+  - {name: cut, base: magic, features: 4, discretise: 5, ambiguity: 0.1, split: {train: 0.2}}
+  - {name: car, drop_classes: [vgood], columns: [{name: doors, kind: nominal}]}
+  - name: text
+    file: survey.csv
+    target: risk
+    group: id
+    separator: ","
+    decimal: "."
+    charset: utf-8
+    header: true
+    split: {test: 0.25, folds: 3}
+    columns: [{name: sleep, kind: ordinal, levels: [1, 2, 3, 4], missing: [5]}]
+  - {name: book, file: survey.xlsx, target: risk, sheet: answers}
+encodings: [int]
+methods:
+  - euclidean
+  - name: early
+    base: lmnn
+    settings: {n_targets: 2}
+    search: {max_iter: {values: [1, 4]}, mu: {low: 0.1, high: 0.9, log: false}}
+    trials: 3
+    datasets: [cut]
+    encodings: [bin, tuned]
+seeds: [0]
+trials: 2
+ties: first
+neighbors: [1, 3]
+score: balanced_accuracy
+measures: []
+variants:
+  - {name: plain, methods: [euclidean]}
+  - name: 100
+    split: {train: 100, validation: 50, test: 0.2, refit: true}
+    features: 3
+    discretise: 4
+    ambiguity: 0.2
+    settings: {tol: 0.001}
+    datasets: [cut]
+    methods: [early]
+"""
+
+
+def run(folder, program, *options):
+    done = subprocess.run(
+        [BIN / program, *options], cwd=folder, capture_output=True, encoding="utf-8", check=False
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def planned(printed):
+    """The jobs' files that a dry run names, without their digests."""
+    return set(re.findall(r"results/\w+/jobs/(\S+)-\w+\.parquet", printed))
+
+
+def rules_of(printed):
+    return set(re.findall(r"(?m)^(\w+) +\d+$", printed))
+
+
+def metadata(path):
+    return json.loads(pq.read_schema(path).metadata[b"metricbench"])
+
+
+def assert_in_order(released, found):
+    assert [name for name in found if name in released] == released
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("released")
+    for name in ("survey.csv", "leaves.csv"):
+        shutil.copy(STUDY / name, folder)
+    (folder / "mine.py").write_text(PLUGIN)
+    (folder / "study.yaml").write_text(RUN)
+    run(folder, "metricbench", "compare", "study.yaml", "--cores", "1")
+    return folder / "results" / "mine"
+
+
+@pytest.fixture(scope="module")
+def scores(results):
+    return pd.read_parquet(results / "scores.parquet").set_index(["dataset", "method"])
+
+
+def job(results, dataset, method):
+    (path,) = (results / "jobs" / dataset / method).glob("*.parquet")
+    (row,) = pq.read_table(path).to_pylist()
+    return row
+
+
+def test_the_snakefile_as_a_module_has_every_rule_method_and_data_set(tmp_path):
+    shutil.copy(STUDY / "survey.csv", tmp_path)
+    own = [{"name": name, "datasets": ["survey"]} for name in METHODS if name != "gower"]
+    config = {
+        "name": "names",
+        "datasets": [*DATASETS, {"name": "survey", "file": "survey.csv", "target": "risk"}],
+        "encodings": ["int"],
+        "methods": ["gower", *own],
+        "seeds": [0],
+        "trials": 1,
+    }
+    lines = [
+        "module bench:",
+        f"    snakefile: {str(ROOT / 'Snakefile')!r}",
+        f"    config: {config}",
+        "use rule * from bench as bench_*",
+    ]
+    (tmp_path / "Snakefile").write_text("\n".join(lines) + "\n")
+    profile = ["--workflow-profile", ROOT / "profiles" / "default"]
+    printed = run(tmp_path, "snakemake", "bench_all", "--dry-run", *profile)
+    expected = {f"survey/{name}" for name in METHODS} | {f"{name}/gower" for name in DATASETS}
+    assert {name.rsplit("/", 1)[0] for name in planned(printed)} == expected
+    assert rules_of(printed) >= {f"bench_{rule}" for rule in RULES}
+    assert re.search(r"(?m)^bench_fit_deep +3$", printed)
+
+
+def test_run_takes_every_key_and_the_slurm_profile(tmp_path):
+    pytest.importorskip("snakemake_executor_plugin_slurm")
+    shutil.copy(STUDY / "survey.csv", tmp_path)
+    pd.read_csv(STUDY / "survey.csv").to_excel(tmp_path / "survey.xlsx", sheet_name="answers")
+    (tmp_path / "keys.yaml").write_text(EVERY_KEY)
+    line = "run --dry-run --workflow-profile slurm --configfile keys.yaml --config seeds=[7]"
+    printed = run(tmp_path, "metricbench", *line.split())
+    assert planned(printed) == {
+        *(f"{name}/euclidean/int-plain-seed7" for name in ("cut", "car", "text", "book")),
+        "cut/early/bin-100-seed7",
+        "cut/early/tuned-100-seed7",
+    }
+    profile = yaml.safe_load((ROOT / "profiles" / "slurm" / "config.yaml").read_text())
+    assert profile["executor"] == "slurm"
+
+
+def test_a_study_writes_its_files(results):
+    patterns = """report.html table.csv table.md table.tex verdict.txt plots/survey.png
+        plots/survey.pdf scores.parquet trials.parquet measures.parquet models/survey.parquet
+        jobs/survey/gower/any-seed0-*.parquet data/survey-*.parquet plan/*.json
+        logs/jobs/survey/gower/*.log""".split()
+    assert [pattern for pattern in patterns if not list(results.glob(pattern))] == []
+    for path in results.rglob("*.parquet"):
+        assert metadata(path)["format"] and metadata(path)["version"] >= 1
+
+
+@pytest.mark.parametrize("name", COLUMNS)
+def test_a_table_has_its_columns(results, name):
+    columns = pq.read_schema(results / f"{name}.parquet").names
+    assert columns[:5] == LABELS
+    assert_in_order(COLUMNS[name], columns)
+    assert metadata(results / f"{name}.parquet")["format"] == name
+
+
+def test_the_scores(scores):
+    expected = {
+        "encoding": "tuned",
+        "seed": 0,
+        "variant": "",
+        "status": "ok",
+        "reason": "",
+        "accuracy": 0.65,
+        "balanced_accuracy": 0.64285714,
+        "macro_f1": 0.64468864,
+        "mae": 0.35,
+        "quadratic_kappa": 0.74074074,
+        "validation_score": 0.6,
+        "settings": "{}",
+        "chosen_encoding": "int",
+        "neighbors": 5,
+        "n_train": 60,
+        "n_validation": 0,
+        "n_test": 20,
+        "n_trials": 2,
+        "n_failed_trials": 0,
+    }
+    assert scores.loc[("survey", "euclidean"), list(expected)].to_dict() == pytest.approx(expected)
+    sizes = scores.loc[("leaves", "euclidean"), ["n_train", "n_validation", "n_test"]]
+    assert sizes.tolist() == [20, 12, 14]
+    assert scores.loc["leaves"][["mae", "quadratic_kappa"]].isna().all(axis=None)
+    assert scores.loc[("survey", "gower"), "encoding"] == "any"
+    assert json.loads(scores.loc[("survey", "mladv"), "settings"])["max_iter"] == 20
+    assert scores.index[scores["status"] != "ok"].tolist() == [("survey", "fails")]
+
+
+def test_the_metadata_of_the_scores(results):
+    about = metadata(results / "scores.parquet")
+    config = about["study"]["config"]
+    assert (config["name"], config["ties"], config["score"]) == ("mine", "share", "accuracy")
+    assert about["study"]["datasets"][0]["class_names"] == ["Low", "Medium", "High"]
+    file_hash = hashlib.sha256((STUDY / "survey.csv").read_bytes()).hexdigest()
+    assert about["study"]["datasets"][0]["table"]["sha256"] == file_hash
+    assert about["versions"].keys() >= {"numpy", "python", "sklearn"}
+
+
+def test_table_csv(results, scores):
+    table = pd.read_csv(results / "table.csv")
+    assert_in_order("dataset variant method encoding mean sd n_ok n_failed score".split(), table)
+    table = table.set_index(["dataset", "method"])
+    assert set(table["score"]) == {"accuracy"}
+    assert table["mean"].dropna().to_dict() == pytest.approx(scores["accuracy"].dropna().to_dict())
+    assert table.loc[("survey", "fails"), ["n_ok", "n_failed"]].tolist() == [0, 1]
+
+
+def test_the_measures(results):
+    measures = pd.read_parquet(results / "measures.parquet")
+    names = measures.groupby("method")["measure"].agg(set)
+    usual = "accuracy_share accuracy_first confusion tied_rows certified_accuracy slip_accuracy"
+    assert names["euclidean"] >= set(usual.split())
+    assert names["mladv"] >= {
+        *"pilot_score objective share_support share_vulnerable share_robust".split(),
+        *"bound train_risk test_risk penalty margin".split(),
+        *(
+            f"snapshot/{updates}/{quantity}"
+            for updates in (0, 10, 200, "end")
+            for quantity in ("x", "y", "class", "support", "vulnerable")
+        ),
+    }
+    assert names["network"] >= {
+        *"train_loss test_loss objective rate_1 rate_2 train_risk test_risk".split(),
+        *"bound bound_deviation bound_sampling bound_complexity".split(),
+    }
+    always_medium = measures.query("method == 'predicts' and measure == 'confusion'")
+    assert always_medium.set_index("step")["value"].to_dict() == {1: 7, 4: 6, 7: 7}
+    certified = measures.query("method == 'predicts' and measure == 'certified_accuracy'")
+    assert certified.set_index("step")["value"].to_dict() == {0: 0.3, 1: 0.3, 2: 0.3, 3: 0.3}
+
+
+def test_a_jobs_file(results):
+    row = job(results, "survey", "mladv")
+    assert_in_order([*LABELS, *COLUMNS["scores"]], row)
+    assert_in_order(COLUMNS["trials"], row["trials"][0])
+    assert_in_order(COLUMNS["measures"], row["measures"][0])
+    assert_in_order(["row", "truth", "predicted"], row["predictions"][0])
+    right = [one["truth"] == one["predicted"] for one in row["predictions"]]
+    assert len(right) == 20 and sum(right) / 20 == pytest.approx(row["accuracy"])
+    metric = {array["name"]: array for array in row["arrays"]}["metric"]
+    assert (metric["shape"], len(metric["values"])) == ([13, 13], 169)
+    arrays = job(results, "leaves", "network")["arrays"]
+    assert {array["name"]: array["shape"] for array in arrays}["retention_rates"] == [2]
+
+
+def test_a_models_file(results):
+    path = results / "models" / "survey.parquet"
+    about, rows = metadata(path), pd.read_parquet(path)
+    assert about.keys() >= {"encoding", "neighbors", "ties"}
+    assert about["distance"]["kind"] in ("linear", "formula")
+    assert [(column["name"], column["kind"]) for column in about["columns"]] == [
+        ("pain", "ordinal"),
+        ("sleep", "ordinal"),
+        ("ward", "nominal"),
+        ("age", "numeric"),
+        ("risk", "ordinal"),
+    ]
+    assert about["columns"][-1]["levels"] == ["Low", "Medium", "High"]
+    assert len(rows) == 80
+    assert_in_order(["0", "1", "2", "3", "4"], rows)
+
+
+def test_an_own_estimator_gets_encoded_rows_the_layout_and_a_seed(results):
+    assert json.loads((results.parents[1] / "seen.json").read_text()) == {
+        "layout": [
+            ["pain", "ordinal", ["None", "Mild", "Moderate", "Severe"], [0]],
+            ["sleep", "ordinal", ["1", "2", "3", "4", "5"], [1]],
+            ["ward", "nominal", ["East", "North", "West"], [2, 3, 4]],
+            ["age", "numeric", [], [5]],
+        ],
+        "random_state": 3496524047,
+        "types": ["ndarray", "float64", "i"],
+        "classes": [0, 1, 2],
+    }
+
+
+def test_dissimilarity_goes_before_predict_and_that_before_transform(results):
+    guesses = {
+        method: [one["predicted"] for one in job(results, "survey", method)["predictions"]]
+        for method in ("flattens", "predicts", "compares", "euclidean")
+    }
+    assert guesses["flattens"] == ["Low"] * 20
+    assert guesses["predicts"] == ["Medium"] * 20
+    assert guesses["compares"] == guesses["euclidean"]
+
+
+def test_an_own_estimator_is_tuned_and_may_fail(results, scores):
+    tried = [json.loads(trial["settings"]) for trial in job(results, "leaves", "svm")["trials"]]
+    assert len(tried) == 3
+    assert all(0.01 <= one["C"] <= 100 and one["gamma"] in ("scale", 0.1) for one in tried)
+    failed = scores.loc[("survey", "fails")]
+    assert failed["status"] == "failed" and "out of luck" in failed["reason"]
+    assert failed["n_failed_trials"] == failed["n_trials"] > 0
