@@ -19,6 +19,7 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
 
@@ -33,9 +34,9 @@ studies: .venv/installed
 		cp results/$$study/scores.parquet results/$$study/measures.parquet results/reference/$$study; \
 	done
 
-# Rewrites docs/config.md from the config's schema, and the pages of figures from the results.
+# Rewrites the generated pages, from the docstrings, the config's schema and the committed results.
 docs: .venv/installed
-	$(BIN)/python workflow/scripts/docs.py results/reference docs
+	cd docs && ../$(BIN)/python -m generate
 
 .venv/installed: pyproject.toml envs/requirements.txt
 	$(PYTHON) -m venv .venv

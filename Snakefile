@@ -5,11 +5,22 @@ import shlex
 import sys
 from pathlib import Path
 
-from metricbench.study import sizes
-from metricbench.study.launch import plan_or_exit, print_summary, remove, warn_of_a_lock
-from metricbench.study.locks import mark_as_running
-from metricbench.study.manifest import manifest_name, report_code, write_alone, write_manifest
-from metricbench.warm.server import start_server
+from snakemake.utils import min_version
+
+from metricbench.runner import resources as needs
+from metricbench.runner.hooks import (
+    plan_or_exit,
+    prepare_step,
+    print_summary,
+    remove,
+    report_code,
+    warn_of_a_lock,
+)
+from metricbench.runner.locks import mark_as_running
+from metricbench.study.manifest import manifest_name, write_alone, write_manifest
+from metricbench.runner.fork_server.server import start_server
+
+min_version("9.27")
 
 HOME = Path(str(workflow.current_basedir))
 

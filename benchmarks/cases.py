@@ -5,10 +5,10 @@ import time
 import numpy as np
 
 from metricbench import LevelEncoder
-from metricbench.data.catalogue import catalogue
-from metricbench.data.prepare import prepare
+from metricbench.data.catalogue.entries import catalogue
+from metricbench.data.catalogue.prepare import prepare
 from metricbench.data.schema import Split
-from metricbench.study.splits import split_rows
+from metricbench.tuning.splits import split_rows
 
 
 def split(name, encoding, seed=0, n_train=None):

@@ -9,12 +9,12 @@ from studies import ROOT, plan_of
 from yaml import safe_load
 
 from metricbench import MetricClassifier
-from metricbench.data.prepare import prepare
+from metricbench.data.catalogue.prepare import prepare
 from metricbench.data.schema import Split
 from metricbench.data.table import Table
 from metricbench.study.job import run_job
-from metricbench.study.splits import split_table
-from metricbench.study.tuning import Tuner
+from metricbench.tuning.splits import split_table
+from metricbench.tuning.tuner import Tuner
 
 STUDY = safe_load((ROOT / "workflow" / "studies" / "leaderboard.yaml").read_text())
 IDLE_QUESTIONS = 15

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from studies import BIN, ROOT, SNAKEMAKE, plan_of, write_config
 
-from metricbench import storage
+from metricbench._utils import parquet
 from metricbench.study.manifest import manifest_name, write_manifest
 
 LARGE = {
@@ -45,7 +45,7 @@ def large_study():
         measured(*SNAKEMAKE)
         write_config(Path(), methods=["mladv"], seeds=[0], trials=100, measures=[])
         measured(*SNAKEMAKE)
-        result, about = storage.read(next(folder.glob("jobs/*/mladv/*")), "job")
+        result, about = parquet.read(next(folder.glob("jobs/*/mladv/*")), "job")
         plan = plan_of(**LARGE, seeds=list(range(SEEDS)))
         write_config(Path(), **LARGE, seeds=list(range(SEEDS)))
         print(f"| {len(plan.jobs):,} jobs | Time | Memory |\n|---|---|---|")
@@ -53,7 +53,7 @@ def large_study():
         for job in plan.jobs.values():
             for place, value in enumerate(job.labels.values()):
                 result = result.set_column(place, result.field(place), [[value]])
-            storage.write(
+            parquet.write(
                 folder / "jobs" / f"{job.name}.parquet",
                 "job",
                 result,
@@ -61,11 +61,9 @@ def large_study():
                 versions=about["versions"],
             )
         write_manifest(plan, manifest := folder / "plan" / f"{manifest_name(plan)}.json")
-        scripts = ROOT / "workflow" / "scripts"
-        print(
-            f"| Collecting | {measured(BIN / 'python', scripts / 'collect.py', manifest, folder)} |"
-        )
-        print(f"| Reporting | {measured(BIN / 'python', scripts / 'report.py', folder)} |")
+        step = (BIN / "python", ROOT / "workflow" / "scripts" / "step.py")
+        print(f"| Collecting | {measured(*step, 'collect', manifest, folder)} |")
+        print(f"| Reporting | {measured(*step, 'report', folder)} |")
 
 
 def table2():

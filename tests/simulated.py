@@ -9,7 +9,7 @@ from studies import plan_of
 from metricbench.data.table import Table
 from metricbench.report.statistics import LEVEL, against_the_best
 from metricbench.study.job import run_job
-from metricbench.study.registry import OWN_DATA
+from metricbench.study.own_file import SPLIT, STUDY
 
 ROWS, WIDTH = 500, 3
 
@@ -24,10 +24,10 @@ def compare(strengths, seed):
     codes = rng.integers(0, 2, ROWS)
     target = pd.Series(pd.Categorical.from_codes(codes, ["a", "b"]))
     jobs = plan_of(
-        datasets=[{"name": "car", "split": OWN_DATA["split"]}],
+        datasets=[{"name": "car", "split": SPLIT}],
         methods=["euclidean"],
-        seeds=list(range(OWN_DATA["n_splits"])),
-        neighbors=OWN_DATA["neighbors"],
+        seeds=STUDY["seeds"],
+        neighbors=STUDY["neighbors"],
         measures=[],
     ).jobs.values()
     scores = []
@@ -35,5 +35,5 @@ def compare(strengths, seed):
         features = pd.DataFrame(rng.normal(size=(ROWS, WIDTH)) + strength * codes[:, None])
         results = (run_job(replace(job, origin=str(seed)), Table(features, target)) for job in jobs)
         scores.append([result["accuracy"] for result in results])
-    standing = against_the_best(pd.DataFrame(scores).T, 1, OWN_DATA["split"]["test"])
+    standing = against_the_best(pd.DataFrame(scores).T, 1, SPLIT["test"])
     return standing.assign(apart=standing["p"] < LEVEL).sort_index()

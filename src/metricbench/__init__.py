@@ -1,45 +1,32 @@
 """A benchmark of metric learning, over a library of scikit-learn estimators."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from metricbench.data.encoding import LevelEncoder as LevelEncoder
-    from metricbench.learners.aml import AML as AML
-    from metricbench.learners.deep.methods import ADroDML as ADroDML
-    from metricbench.learners.deep.methods import DMLCons as DMLCons
-    from metricbench.learners.deep.methods import NormalDML as NormalDML
-    from metricbench.learners.drift import DRIFT as DRIFT
-    from metricbench.learners.level_metric import LevelMetric as LevelMetric
-    from metricbench.learners.lmnn import LMNN as LMNN
-    from metricbench.learners.mladv import MLadv as MLadv
-    from metricbench.learners.ord_lmnn import OrdLMNN as OrdLMNN
-    from metricbench.models.classifier import MetricClassifier as MetricClassifier
-    from metricbench.neighbors.classifier import NeighborsClassifier as NeighborsClassifier
+__version__ = "0.2.0"
 
-# Lazy, because Snakemake builds the plan on every cluster node and needs no numeric library for it.
-_HOMES = {
-    "ADroDML": "learners.deep.methods",
-    "AML": "learners.aml",
-    "DMLCons": "learners.deep.methods",
-    "DRIFT": "learners.drift",
-    "LMNN": "learners.lmnn",
-    "LevelEncoder": "data.encoding",
-    "LevelMetric": "learners.level_metric",
-    "MLadv": "learners.mladv",
-    "MetricClassifier": "models.classifier",
-    "NeighborsClassifier": "neighbors.classifier",
-    "NormalDML": "learners.deep.methods",
-    "OrdLMNN": "learners.ord_lmnn",
-}
-__all__ = list(_HOMES)
+
+def _public() -> dict[str, str]:
+    """Each public class's module. Nothing is imported before it is used, so planning is quick."""
+    from metricbench.learners.registry import exported_methods
+
+    learners = {name: m.estimator.partition(":")[0] for name, m in exported_methods().items()}
+    return {
+        "MetricClassifier": "metricbench.models.classifier",
+        "LevelEncoder": "metricbench.data.encoding",
+        "NeighborsClassifier": "metricbench.neighbors.classifier",
+        **learners,
+        "InputError": "metricbench.errors",
+    }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name == "__all__":
+        return sorted(_public())
+    if name not in _public():
         raise AttributeError(f"module 'metricbench' has no attribute {name!r}")
-    return getattr(import_module(f"metricbench.{_HOMES[name]}"), name)
+    return getattr(import_module(_public()[name]), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*_public(), "__version__"]

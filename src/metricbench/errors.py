@@ -1,13 +1,27 @@
-"""Errors whose message is meant for the user, and is shown without a traceback."""
+"""What is said to the user: errors that need no traceback, and the mark on other messages."""
 
-import errno
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import TypeVar
+
+AFFECTS_RESULTS = False
+
+Wording = TypeVar("Wording")
 
 
 class InputError(ValueError):
-    """Something that the user supplied is wrong, and the message says what."""
+    """Something that the user supplied is wrong, and the message says what.
+
+    It is a `ValueError`. Commands show its message without a traceback.
+    """
+
+
+def wording(text: Wording) -> Wording:
+    """Mark a message, or a function that only writes one, so that editing it refits nothing.
+
+    What is raised or warned of needs no mark. `study.digests` has the rule.
+    """
+    return text
 
 
 def unknown(what: str, name: object, valid: Iterable[str]) -> str:
@@ -16,14 +30,3 @@ def unknown(what: str, name: object, valid: Iterable[str]) -> str:
     nearest = get_close_matches(str(name).lower(), by_lower, n=1, cutoff=0)
     hint = f"; did you mean {by_lower[nearest[0]]!r}?" if nearest else ""
     return f"unknown {what} {name!r}{hint}"
-
-
-def exit_on_input_error(main: Callable[..., object], *arguments: object) -> None:
-    try:
-        main(*arguments)
-    except InputError as error:
-        sys.exit(f"Error: {error}")
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS):
-            raise
-        sys.exit(f"Error: {error}")

@@ -1,19 +1,22 @@
 """What every registered method must do. A new method joins by being registered."""
 
 import pickle
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
+from fitted import THREE_NEAREST, fit_method
 from made_up import answers, survey
 from sklearn.model_selection import ParameterSampler
+from sklearn.pipeline import make_pipeline
 
 from metricbench import LevelEncoder
-from metricbench.checks import check_settings
+from metricbench._utils.imports import load
 from metricbench.errors import InputError
-from metricbench.imports import load
-from metricbench.study.model import fit_model, make_estimator
-from metricbench.study.registry import METHODS
+from metricbench.learners.base import Learner, MahalanobisLearner
+from metricbench.learners.external.adapter import adapted
+from metricbench.learners.registry import METHODS
 
 pytestmark = pytest.mark.parametrize("name", METHODS)
 # What the contract asks does not depend on how long a method trains.
@@ -23,19 +26,28 @@ QUICK = {"random_forest": {"n_estimators": 20}} | {
 
 
 def fit(name, X, y, layout=None):
-    method = METHODS[name]
-    estimator = make_estimator(method.estimator, method.settings | QUICK.get(name, {}), layout, 0)
-    return fit_model(estimator, X, np.asarray(y))
+    return fit_method(name, X, y, layout, **QUICK.get(name, {}))
 
 
-def predict(model, X):
-    return model.predict(X, [3], "share")[0]
+def predict(predictor, X):
+    return predictor.labels(X, THREE_NEAREST)
 
 
-def assert_sound(model, X, y):
-    assert set(predict(model, X)) <= set(y)
-    if hasattr(model.estimator, "metric_"):
-        M, L = model.estimator.metric_, model.estimator.components_
+def assert_sound(predictor, X, y):
+    """Its probabilities are those of its labels, and its distance is what its neighbours go by."""
+    labels, shares = predictor.classify(X, [THREE_NEAREST])[0]
+    assert shares.shape == (len(X), len(set(y))) and shares.min() >= 0
+    np.testing.assert_allclose(shares.sum(axis=1), 1)
+    np.testing.assert_array_equal(np.unique(y)[shares.argmax(axis=1)], labels)
+    if predictor.distance:
+        distances = predictor.distance.pairwise(X, X)
+        rounding = 1e-6 * distances.max()
+        assert np.isfinite(distances).all() and distances.min() >= 0
+        np.testing.assert_allclose(distances, distances.T, atol=rounding)
+        for own, voters in zip(distances, predictor.voters(X, THREE_NEAREST), strict=True):
+            np.testing.assert_allclose(voters.distances, own[voters.rows], atol=rounding + 1e-12)
+    if isinstance(predictor.estimator, MahalanobisLearner):
+        M, L = predictor.estimator.metric_, predictor.estimator.components_
         assert np.isfinite(M).all()
         np.testing.assert_allclose(L.T @ L, M, atol=1e-8 * max(np.abs(M).max(), 1e-30))
 
@@ -110,22 +122,36 @@ def test_any_labels_give_the_result_of_indices(name, labels):
     np.testing.assert_array_equal(predict(fit(name, X, np.array(labels)[y]), X), expected)
 
 
-def test_reordered_columns_are_refused_or_matched(name):
+def test_reordered_columns_are_refused(name):
     X, y = answers(n=30)
     frame = pd.DataFrame(X, columns=list("abcd"))
-    model = fit(name, frame, y)
+    estimator = fit(name, X, y).estimator.fit(frame, y)
     if name == "majority":
-        assert list(predict(model, frame[list("dcba")])) == list(predict(model, frame))
-    else:
-        with pytest.raises(ValueError, match="same order"):
-            predict(model, frame[list("dcba")])
+        assert list(estimator.predict(frame[list("dcba")])) == list(estimator.predict(frame))
+        return
+    reads = next(filter(partial(hasattr, estimator), ["transform", "predict", "dissimilarity"]))
+    given = [frame[list("dcba")], frame] if reads == "dissimilarity" else [frame[list("dcba")]]
+    with pytest.raises(ValueError, match="same order"):
+        getattr(estimator, reads)(*given)
+
+
+def test_after_the_encoder_in_a_pipeline_it_is_the_model_that_a_job_fits(name):
+    frame, y = survey()
+    encoder = LevelEncoder().fit(frame)
+    X = np.array(encoder.transform(frame))
+    by_job, piped = fit(name, X, y, encoder.layout_), fit(name, X, y).estimator
+    make_pipeline(LevelEncoder(), piped).fit(frame, y)
+    piped = piped._predictor(X, y) if isinstance(piped, Learner) else adapted(piped, X, y)
+    if by_job.distance:
+        np.testing.assert_array_equal(piped.distance.pairwise(X, X), by_job.distance.pairwise(X, X))
+    np.testing.assert_array_equal(predict(piped, X), predict(by_job, X))
 
 
 def test_learns_from_a_survey_with_missing_answers(name):
     frame, y = survey(n=160)
     for row, column in enumerate(frame):
         frame.loc[[row, 100 + row], column] = np.nan
-    for encoding in [METHODS[name].encoding] if METHODS[name].encoding else ["int", "bin"]:
+    for encoding in [METHODS[name].input] if METHODS[name].input else ["int", "bin"]:
         encoder = LevelEncoder(encoding).fit(frame[:80])
         X = encoder.transform(frame)
         accuracy = np.mean(predict(fit(name, X[:80], y[:80], encoder.layout_), X[80:]) == y[80:])
@@ -141,15 +167,16 @@ def test_repeats_exactly_survives_pickling_and_leaves_its_input(name):
     np.testing.assert_array_equal(predict(stored, queries), predict(fit(name, X, y), queries))
 
 
-def test_its_space_draws_valid_settings(name):
+def test_it_fits_with_the_settings_that_its_space_draws(name):
     method, (frame, y) = METHODS[name], survey()
     encoder = LevelEncoder().fit(frame)
     stages = (
         load(method.space)(encoder.transform(frame), y, encoder.layout_) if method.space else []
     )
-    assert bool(stages) == bool(method.space)
     for stage in stages:
-        for drawn in ParameterSampler(stage.choices, 3, random_state=0):
-            estimator = make_estimator(method.estimator, drawn | stage.held, encoder.layout_, 0)
-            check_settings(estimator)
-            assert drawn.items() <= estimator.get_params().items()
+        settings = list(ParameterSampler(stage.choices, 3, random_state=0))
+        assert settings[0] != settings[1]
+        for drawn in settings:
+            drawn = QUICK.get(name, {}) | drawn | stage.fixed
+            X = np.array(encoder.transform(frame))
+            assert_sound(fit_method(name, X, y, encoder.layout_, **drawn), X, y)

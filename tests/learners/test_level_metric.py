@@ -9,11 +9,11 @@ from sklearn.metrics import roc_auc_score
 
 from metricbench import LevelEncoder, LevelMetric
 from metricbench.errors import InputError
-from metricbench.learners import level_loss
-from metricbench.learners.level_basis import Basis
-from metricbench.learners.level_loss import LevelLoss, Terms
-from metricbench.levels import find_levels
-from metricbench.moves import Moves
+from metricbench.features.levels import find_levels
+from metricbench.features.moves import Moves
+from metricbench.learners.level_metric import loss as level_loss
+from metricbench.learners.level_metric.basis import Basis
+from metricbench.learners.level_metric.loss import LevelLoss, Terms
 
 TERMS = Terms(neighbors=0.4, head=0.6, attacked=0.7, ridge=0.3, blocks=0.5)
 

@@ -7,9 +7,9 @@ from made_up import answers, central_differences, numbers, random_metric, seeds,
 from scipy.optimize import linprog, rosen, rosen_der
 
 from metricbench import LMNN
-from metricbench.learners.hinge import AllImpostors, ListedImpostors
-from metricbench.learners.lbfgs import Descent
-from metricbench.learners.peers import PeerLMNN
+from metricbench.learners.external.metric_learn import MetricLearnLMNN
+from metricbench.learners.solvers.hinge import AllImpostors, ListedImpostors
+from metricbench.learners.solvers.lbfgs import Descent
 from metricbench.neighbors.triplets import nearest_targets, nearest_triplets
 
 
@@ -60,7 +60,7 @@ def test_on_one_column_it_finds_the_optimum_of_a_linear_program(n_impostors):
 def test_it_ends_no_higher_than_metric_learn(seed):
     X, y = numbers(seed, n=90)
     ours = LMNN().fit(X, y)
-    theirs = plain.lmnn_objective(X, y, PeerLMNN().fit(X, y).metric_, 0.5)
+    theirs = plain.lmnn_objective(X, y, MetricLearnLMNN().fit(X, y).metric_, 0.5)
     assert ours.loss_curve_[-1] == pytest.approx(plain.lmnn_objective(X, y, ours.metric_, 0.5))
     assert 0.98 * theirs < ours.loss_curve_[-1] <= theirs * (1 + 1e-5)
 
@@ -103,7 +103,7 @@ def test_there_is_no_shortlist_when_every_impostor_counts():
 def test_a_shortlist_that_misses_impostors_is_not_trusted(monkeypatch):
     X, y = numbers(n=300)
     expected = LMNN().fit(X, y).loss_curve_[-1]
-    monkeypatch.setattr("metricbench.learners.hinge.SLACK", 0.5)
+    monkeypatch.setattr("metricbench.learners.solvers.hinge.SLACK", 0.5)
     assert LMNN().fit(X, y).loss_curve_[-1] == pytest.approx(expected, rel=1e-4)
 
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from made_up import answers, numbers, random_metric, seeds, survey
 
 from metricbench import LevelEncoder, MLadv
-from metricbench.learners.adversary import Adversary
-from metricbench.learners.mladv import search_space
+from metricbench.learners.mladv.column_adversary import Adversary
+from metricbench.learners.mladv.estimator import search_space
 from metricbench.neighbors.triplets import nearest_triplets
 
 CASES = json.loads((Path(__file__).parents[1] / "data" / "mladv_cases.json").read_text())
@@ -52,7 +52,7 @@ def test_the_attack_is_the_worst_that_enumeration_finds(seed, epsilon):
         closed_form = plain.perturbation((M @ (impostor - target))[None], epsilon)[0]
         assert lead(X[0] + delta, target, impostor) == pytest.approx(worst)
         assert lead(X[0] + closed_form, target, impostor) == pytest.approx(worst)
-        assert adversary.reach[side] == pytest.approx(worst - lead(X[0], target, impostor))
+        assert adversary.gains[side] == pytest.approx(worst - lead(X[0], target, impostor))
 
 
 @given(seeds, st.integers(0, 6), st.floats(0.1, 4))

@@ -5,8 +5,9 @@ from made_up import answers, central_differences, random_metric, survey
 
 from metricbench import LMNN, LevelEncoder, OrdLMNN
 from metricbench.errors import InputError
-from metricbench.learners.ord_lmnn import ExpectedLoss, Intervals
-from metricbench.levels import find_levels
+from metricbench.features.levels import find_levels
+from metricbench.learners.ord_lmnn.distance import Intervals
+from metricbench.learners.ord_lmnn.loss import ExpectedLoss
 from metricbench.neighbors.triplets import nearest_impostors, nearest_targets
 
 

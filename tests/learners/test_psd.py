@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from made_up import seeds, symmetric
 
-from metricbench.learners.psd import project_psd
+from metricbench.learners.solvers.psd import project_psd
 
 SPECTRA = {
     "mixed": lambda rng, n: rng.normal(size=n),

@@ -9,7 +9,7 @@ import metricbench
 from metricbench import LevelEncoder, NeighborsClassifier
 from metricbench.errors import InputError
 
-PUBLIC = [getattr(metricbench, name)() for name in metricbench.__all__]
+PUBLIC = [getattr(metricbench, name)() for name in metricbench.__all__ if name != "InputError"]
 for estimator in PUBLIC:
     if hasattr(estimator, "layer_sizes"):
         estimator.set_params(max_iter=60, learning_rate=0.02, random_state=0)
@@ -32,9 +32,15 @@ def test_grid_search_over_a_pipeline(learner):
     assert search.score(*survey(seed=1)) > 0.8
 
 
-@pytest.mark.parametrize("learner", LEARNERS, ids=repr)
+@pytest.mark.parametrize("learner", [one for one in PUBLIC if one._limits], ids=repr)
 @pytest.mark.parametrize("wrong", [-1, np.nan, "many", [0]])
 def test_a_setting_out_of_range_is_named(learner, wrong):
-    for setting in learner._limits:
-        with pytest.raises(InputError, match=setting):
+    """Every argument is tried, so one that has no declared range fails here."""
+    for setting in learner.get_params().keys() - {
+        "layout",
+        "random_state",
+        "verbose",
+        "dissimilarity",
+    }:
+        with pytest.raises(InputError, match=f"^(each of |unknown )?{setting} "):
             type(learner)(**{setting: wrong}).fit(np.eye(4), [0, 0, 1, 1])

@@ -4,17 +4,18 @@ import numpy as np
 import pandas as pd
 import plain
 import pytest
+from fitted import fit_method, run_of
 from made_up import questionnaire
 
 from metricbench import LevelEncoder
+from metricbench.certificates import radii
+from metricbench.features.moves import Moves
+from metricbench.learners.fitting import fit_predictor
 from metricbench.learners.fixed import Euclidean
-from metricbench.levels import find_levels
-from metricbench.moves import Moves
-from metricbench.neighbors import certificates
-from metricbench.study.model import fit_model, make_estimator
-from metricbench.study.registry import METHODS
-from metricbench.study.robustness import robustness, with_slips
-from metricbench.study.search import Rows
+from metricbench.learners.registry import METHODS
+from metricbench.neighbors.votes import TopK
+from metricbench.study.measures.robustness import perturbed, robustness
+from metricbench.tuning.prediction import Rows
 
 QUESTIONS = 5
 ADDITIVE = ["euclidean", "gower", "hamming", "manhattan", "mvdm", "ord_lmnn", "mladv", "nca"]
@@ -23,10 +24,9 @@ ADDITIVE += ["level_metric"]
 
 def fitted(name, frame, y, encoding="bin"):
     method = METHODS[name]
-    encoder = LevelEncoder(method.encoding or encoding).fit(frame)
+    encoder = LevelEncoder(method.input or encoding).fit(frame)
     X = encoder.transform(frame)
-    model = fit_model(make_estimator(method.estimator, method.settings, encoder.layout_, 0), X, y)
-    return model, encoder, Moves(find_levels(X, encoder.layout_, only_int=False))
+    return fit_method(name, X, y, encoder.layout_), encoder, Moves.of_layout(encoder.layout_)
 
 
 def certified_and_exact(name, seed, k, ties, noise=0.3):
@@ -35,10 +35,10 @@ def certified_and_exact(name, seed, k, ties, noise=0.3):
     model, encoder, moves = fitted(name, frame[:30], y[:30], ["int", "bin"][seed // 2 % 2])
 
     def predict(rows):
-        return model.predict(encoder.transform(rows), [k], ties)[0]
+        return model.labels(encoder.transform(rows), TopK(k, ties))
 
     exact = [plain.exact_radius(predict, frame, row, QUESTIONS) for row in range(28, 36)]
-    return model.certify(encoder.transform(frame[28:]), moves, k, ties, None), np.array(exact)
+    return model.certify(encoder.transform(frame[28:]), TopK(k, ties), moves, None), np.array(exact)
 
 
 @pytest.mark.parametrize("ties", ["share", "first"])
@@ -52,7 +52,7 @@ def test_the_radius_is_exact_while_changes_are_few(name, ties):
 
 @pytest.mark.parametrize("name", ADDITIVE)
 def test_the_bound_alone_is_sound_and_of_use(name, monkeypatch):
-    monkeypatch.setattr(certificates, "MOST_VARIANTS", 0)
+    monkeypatch.setattr(radii, "MOST_VARIANTS", 0)
     found = [
         certified_and_exact(name, seed, k, ["share", "first"][seed % 2], noise=0.15)
         for seed, k in enumerate([1, 2, 3, 4, 5, 1, 2, 3, 1, 5, 6, 1])
@@ -69,8 +69,8 @@ def test_the_bound_gives_the_radius_of_two_opposite_camps(questions, radius):
     y = np.repeat([0, 1], [3, 4])
     frame = pd.DataFrame({f"q{place}": pd.Categorical(y) for place in range(questions)})
     model, encoder, moves = fitted("hamming", frame, y)
-    assert model.certify(encoder.transform(frame[:1]), moves, 3, "share", None) == [radius]
-    assert model.certify(encoder.transform(frame[:1]), moves, 3, "share", 5) == [5]
+    assert model.certify(encoder.transform(frame[:1]), TopK(3, "share"), moves, None) == [radius]
+    assert model.certify(encoder.transform(frame[:1]), TopK(3, "share"), moves, 5) == [5]
 
 
 def test_a_classifier_with_no_bound_stops_where_enumeration_does():
@@ -78,15 +78,18 @@ def test_a_classifier_with_no_bound_stops_where_enumeration_does():
     frame = pd.DataFrame({f"q{place}": pd.Categorical(y) for place in range(40)})
     model, encoder, moves = fitted("logistic_regression", frame, y)
     # 780 pairs of questions are tried, and 9,880 triples are too many.
-    assert list(model.certify(encoder.transform(frame[3:5]), moves, 1, "share", None)) == [2, 2]
+    assert list(model.certify(encoder.transform(frame[3:5]), TopK(1, "share"), moves, None)) == [
+        2,
+        2,
+    ]
 
 
 def test_a_tick_box_can_be_ticked_and_cleared():
     frame = pd.DataFrame({"box": pd.Categorical(["x", None] * 4)})
     model, encoder, moves = fitted("euclidean", frame, np.arange(8) % 2)
     X = encoder.transform(frame[:2])
-    assert with_slips(X, moves, 1, 0)[0].tolist() == [[0], [1]]
-    assert list(model.certify(X, moves, 1, "share", None)) == [0, 0]
+    assert perturbed(X, moves, 1, 0)[0].tolist() == [[0], [1]]
+    assert list(model.certify(X, TopK(1, "share"), moves, None)) == [0, 0]
 
 
 def test_a_subclass_that_bends_the_distance_does_not_inherit_the_bound():
@@ -99,18 +102,20 @@ def test_a_subclass_that_bends_the_distance_does_not_inherit_the_bound():
     frame = pd.DataFrame({f"q{place}": pd.Categorical(y) for place in range(40)})
     _, encoder, moves = fitted("euclidean", frame, y)
     X = encoder.transform(frame)
-    assert fit_model(Jumpy(), X, y).certify(X[:1], moves, 1, "share", None) == [2]
+    assert fit_predictor(Jumpy(), X, y, built_in=False).certify(
+        X[:1], TopK(1, "share"), moves, None
+    ) == [2]
 
 
-def test_slips_are_real_moves_and_the_same_in_both_encodings():
+def test_random_changes_are_real_moves_and_the_same_in_both_encodings():
     frame, y = questionnaire(n=12)
     chosen = []
     for encoding in ("int", "bin"):
         _, encoder, moves = fitted("euclidean", frame, y, encoding)
-        for size, slipped in enumerate(with_slips(encoder.transform(frame), moves, 3, 0), start=1):
+        for size, changed in enumerate(perturbed(encoder.transform(frame), moves, 3, 0), start=1):
             for row in range(len(frame)):
                 possible = encoder.transform(plain.variants(frame, row, size))
-                (place,) = np.flatnonzero(np.all(possible == slipped[row], axis=1))
+                (place,) = np.flatnonzero(np.all(possible == changed[row], axis=1))
                 chosen.append(place)
     assert chosen[:36] == chosen[36:]
     assert len(set(chosen)) > 5
@@ -119,9 +124,11 @@ def test_slips_are_real_moves_and_the_same_in_both_encodings():
 def test_the_measures_on_a_case_worked_by_hand():
     """The class is whether the one answer is above 1, and the last test row says otherwise."""
     frame = pd.DataFrame({"q": pd.Categorical([0, 1, 2, 3] * 100, ordered=True)})
-    model, encoder, moves = fitted("euclidean", frame[:4], np.array([0, 0, 1, 1]))
+    model, encoder, _ = fitted("euclidean", frame[:4], np.array([0, 0, 1, 1]))
     test = Rows(encoder.transform(frame), np.tile([0, 0, 1, 0], 100), 2)
-    found = {(name, step): v for name, step, v in robustness(model, test, moves, 1, "share", 0)}
+    train = Rows(model.X, model.codes, 2)
+    run = run_of(model.estimator, train, test, encoder.layout_, TopK(1, "share"))
+    found = {(name, step): value for name, step, value in robustness(run)}
     assert found == {
         ("certified_accuracy", 0): 0.75,
         ("certified_accuracy", 1): 0.25,

@@ -5,12 +5,13 @@ import pandas as pd
 import pytest
 
 from metricbench.report.details import confusion_table, score_tables
-from metricbench.report.robustness_plots import robustness_plots
-from metricbench.report.score_plots import score_plots
+from metricbench.report.plots.robustness import robustness_plots
+from metricbench.report.plots.scores import score_plots
+from metricbench.report.score_titles import ShownScore
 from metricbench.report.study import CELL, Study
 from metricbench.report.tables import Cell, Table, latex, main_tables, markdown
 from metricbench.report.verdict import verdicts
-from metricbench.study.score_names import SCORES
+from metricbench.tuning.scores import SCORES
 
 
 def study_of(score, measures=(), **by_method):
@@ -53,7 +54,7 @@ def test_table_text_and_plot_agree_on_the_winner(score, winner, word):
     (verdict,), (plot,) = verdicts(study), score_plots(study)
     for table in (*main_tables(study), verdict.table, *score_tables(study)):
         assert [row[0].text for row in table.rows if row[1].best] == [winner]
-    assert verdict.text.startswith(f"{winner} had the {word} {SCORES[score].title}")
+    assert verdict.text.startswith(f"{winner} had the {word} {ShownScore(score).title}")
     assert ("lower is better" in plot.figure.axes[0].get_xlabel()) == (score == "mae")
 
 

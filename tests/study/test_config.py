@@ -5,8 +5,8 @@ import pytest
 import yaml
 from studies import ROOT, SMALL, plan_of
 
+from metricbench.runner.hooks import plan_or_exit
 from metricbench.study.config import parse_config
-from metricbench.study.launch import plan_or_exit
 
 
 def method(**entry):
@@ -125,15 +125,15 @@ def test_every_shipped_study_plans(path, tmp_path, monkeypatch):
 def test_planning_imports_no_numeric_library_and_only_deep_methods_import_torch():
     script = f"""
 import sys
-import metricbench.warm.server
-from metricbench.imports import load
-from metricbench.study.launch import plan_or_exit
+import metricbench.runner.fork_server.server
+from metricbench._utils.imports import load
+from metricbench.runner.hooks import plan_or_exit
 from metricbench.study.manifest import manifest_name
-from metricbench.study.registry import METHODS
+from metricbench.learners.registry import METHODS
 manifest_name(plan_or_exit({SMALL} | {{"methods": list(METHODS)}}, True))
 print(sorted({{"numpy", "pandas", "pyarrow", "numba", "scipy", "torch"}} & set(sys.modules)))
 import metricbench.study.job
-[load(method.estimator) for method in METHODS.values() if ".deep." not in method.estimator]
+[load(method.estimator) for method in METHODS.values() if not method.gpu]
 print("torch" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\nFalse\n"

@@ -16,14 +16,16 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from studies import plan_of
 
-from metricbench import LevelEncoder, storage
+from metricbench import LevelEncoder
+from metricbench._utils import parquet
 from metricbench.data.schema import Split
 from metricbench.data.table import Table
 from metricbench.errors import InputError
 from metricbench.study.job import run_job
 from metricbench.study.results import read_result, write_result
-from metricbench.study.scores import FUNCTIONS, confusion_matrix
-from metricbench.study.splits import draw_features, split_rows, split_table
+from metricbench.tuning.prediction import Prediction
+from metricbench.tuning.scores import SCORES
+from metricbench.tuning.splits import draw_features, split_rows, split_table
 
 LOGISTIC = {"name": "own", "estimator": "sklearn.linear_model:LogisticRegression"}
 
@@ -84,7 +86,7 @@ def test_draws_of_features_are_nested():
 @pytest.mark.filterwarnings("ignore:y_pred contains")
 def test_scores_are_scikit_learns(seed, n_classes):
     truth, predicted = np.random.default_rng(seed).integers(0, n_classes, (2, 12))
-    confusion, labels = confusion_matrix(truth, predicted, 5), range(5)
+    prediction, labels = Prediction(truth, predicted, 5), range(5)
     expected = {
         "accuracy": metrics.accuracy_score(truth, predicted),
         "balanced_accuracy": metrics.balanced_accuracy_score(truth, predicted),
@@ -94,7 +96,7 @@ def test_scores_are_scikit_learns(seed, n_classes):
             truth, predicted, labels=labels, weights="quadratic"
         ),
     }
-    assert {name: score(confusion) for name, score in FUNCTIONS.items()} == pytest.approx(expected)
+    assert {name: score(prediction) for name, score in SCORES.items()} == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -196,6 +198,6 @@ def test_a_result_file_is_refused_for_other_settings_or_a_later_format(tmp_path)
     assert read_result(path, job, ["status"])[0].to_pylist() == [{"status": "ok"}]
     with pytest.raises(InputError, match="made with ties 'share', but the study asks for 'first'"):
         read_result(path, replace(job, ties="first"), ["status"])
-    storage.write(path, "job", pa.table({"a": [1]}), version=2)
+    parquet.write(path, "job", pa.table({"a": [1]}), version=2)
     with pytest.raises(InputError, match="format version 2.*upgrade"):
         read_result(path, job, ["status"])

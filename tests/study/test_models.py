@@ -8,9 +8,10 @@ import pyarrow.parquet as pq
 import pytest
 from made_up import questionnaire, survey
 
-from metricbench import MetricClassifier, storage
+from metricbench import MetricClassifier
+from metricbench._utils import parquet
 from metricbench.errors import InputError
-from metricbench.study.registry import METHODS
+from metricbench.learners.registry import METHODS
 
 FRAME, CODES = survey(n=90)
 LABELS = np.array(["well", "ill"])[CODES]
@@ -41,7 +42,7 @@ def test_every_method_takes_gaps_and_new_levels_and_every_distance_is_stored_who
         shares, predicted = fitted.predict_proba(new), fitted.predict(new)
     np.testing.assert_allclose(shares.sum(axis=1), 1)
     assert list(fitted.classes_[shares.argmax(axis=1)]) == list(predicted)
-    if not METHODS[method].storable:
+    if not METHODS[method].stored_as:
         with pytest.raises(InputError, match="only a distance can be saved"):
             fitted.save(tmp_path / "model")
         return
@@ -139,7 +140,7 @@ def test_classes_from_pandas_cut():
 def test_the_explanation_finds_the_question_that_matters(tmp_path):
     with pytest.warns(UserWarning, match="gives the class away"):
         fit("mvdm", FRAME.drop(columns="age"), FRAME["ward"] == "south").save(tmp_path / "model")
-    first, *others = storage.read(tmp_path / "model", "model")[1]["questions"]
+    first, *others = parquet.read(tmp_path / "model", "model")[1]["questions"]
     assert (first["name"], first["levels"]) == ("ward", ["None", "north", "south"])
     assert first["distances"] == [[0, 0, 1], [0, 0, 1], [1, 1, 0]]
     assert first["share"] == pytest.approx(1 - sum(question["share"] for question in others))
@@ -150,9 +151,9 @@ def test_a_model_file_cannot_name_code_to_run(tmp_path):
     path = tmp_path / "model"
     fit("gower").save(path)
     table = pq.read_table(path)
-    header = json.loads(table.schema.metadata[storage.KEY])
+    header = json.loads(table.schema.metadata[parquet.KEY])
     header["distance"] |= {"name": "pathlib:Path", "settings": {}}
-    pq.write_table(table.replace_schema_metadata({storage.KEY: json.dumps(header)}), path)
+    pq.write_table(table.replace_schema_metadata({parquet.KEY: json.dumps(header)}), path)
     with pytest.raises(InputError, match="damaged"):
         MetricClassifier.load(path)
     path.write_bytes(pickle.dumps(fit("gower")))

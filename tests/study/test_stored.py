@@ -8,10 +8,12 @@ import pytest
 import yaml
 from studies import ROOT
 
-from metricbench import MetricClassifier, storage
-from metricbench.data.prepare import prepare
-from metricbench.documents.build import figures, pages
-from metricbench.documents.evidence import FAILS, HOLDS, OPEN, Reference, judge
+from generate import api
+from generate.build import STUB, figures, pages
+from generate.evidence import FAILS, HOLDS, OPEN, Reference, judge
+from metricbench import MetricClassifier
+from metricbench._utils import parquet
+from metricbench.data.catalogue.prepare import prepare
 from metricbench.study.config import parse_config
 from metricbench.study.job import run_job
 from metricbench.study.plan import make_plan
@@ -48,6 +50,7 @@ def test_a_rerun_gives_the_committed_score(name, method):
 def test_the_generated_pages_are_up_to_date():
     for name, text in pages(REFERENCE, list(figures(REFERENCE))).items():
         assert (ROOT / "docs" / name).read_text() == text, "run `make docs`"
+    assert STUB.read_text() == api.stub(), "run `make docs`"
 
 
 def test_the_rule_for_claims():
@@ -70,7 +73,7 @@ def test_a_model_of_format_1_predicts_as_it_did(kind):
 
 
 def test_a_job_file_of_format_1_opens_whole():
-    table, about = storage.read(STORED / "job.parquet", "job")
+    table, about = parquet.read(STORED / "job.parquet", "job")
     (job,) = table.to_pylist()
     right = [one["truth"] == one["predicted"] for one in job["predictions"]]
     assert (about["job"]["method"], len(job["trials"]), job["accuracy"]) == (

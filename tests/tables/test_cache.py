@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from metricbench.data import cache
-from metricbench.data.schema import Source
+from metricbench.data.catalogue import download as cache
+from metricbench.data.catalogue.recipe import Source
 from metricbench.errors import InputError
 
 CONTENT = b"1,a\n2,b\n"

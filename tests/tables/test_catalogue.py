@@ -7,11 +7,12 @@ import pytest
 from made_up import survey
 
 from metricbench import LevelEncoder
-from metricbench.data.catalogue import catalogue
+from metricbench.data.catalogue.entries import catalogue
+from metricbench.data.catalogue.prepare import prepare
+from metricbench.data.catalogue.sources import _read_mnist
 from metricbench.data.discretise import discretise
-from metricbench.data.prepare import prepare
-from metricbench.data.sources import _read_mnist
-from metricbench.data.table import Table, load_table, save_table
+from metricbench.data.table import Table
+from metricbench.data.table_file import load_table, save_table
 
 # Rows, classes and columns in the bin encoding, from the sets' own descriptions.
 SHAPES = {

@@ -26,7 +26,9 @@ def understood(stated=(), group=None, **columns):
 
 
 def column(table, name="x"):
-    return next(column for column in table.about["columns"] if column["name"] == name)
+    return next(
+        column for column in table.description.as_json()["columns"] if column["name"] == name
+    )
 
 
 @pytest.mark.parametrize(
@@ -107,8 +109,8 @@ def test_the_mark_that_stands_among_numbers_is_missing_everywhere():
         x=["red", "NA", "blue"], age=[*range(20, 49), "NA"], y=["a", "b"] * 29 + ["NA", ""]
     )
     assert column(table)["levels"] == ["blue", "red"]
-    assert (table.about["rows"], table.about["rows_without_label"]) == (58, 2)
-    assert table.about["classes"] == [["a", 29], ["b", 29]]
+    assert (table.description.rows, table.description.rows_without_label) == (58, 2)
+    assert table.description.as_json()["classes"] == [["a", 29], ["b", 29]]
 
 
 @pytest.mark.parametrize(
@@ -143,7 +145,7 @@ def test_each_kind_of_column(values, kind):
 def test_a_result_beyond_a_limit_counts_as_the_limit():
     table = understood(x=["<5"] * 10 + list(RANDOM.uniform(6, 90, 20)))
     assert table.features["x"][0] == 5
-    assert "'<5' among its numbers read as that limit" in table.about["warnings"][0]
+    assert "'<5' among its numbers read as that limit" in table.description.warnings[0]
 
 
 def test_measurements_that_never_repeat_are_no_ids():
@@ -171,7 +173,7 @@ def test_an_id_is_known_by_its_name_too():
     ],
 )
 def test_warnings(values, warning):
-    warnings = understood(x=values).about["warnings"]
+    warnings = understood(x=values).description.warnings
     assert [warning in text for text in warnings] == ([True] if warning else [])
 
 

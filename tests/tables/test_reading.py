@@ -11,7 +11,7 @@ import pytest
 from metricbench.data import limits
 from metricbench.data.inference.new_rows import new_rows
 from metricbench.data.inference.understand import understand
-from metricbench.data.reading.files import read_file
+from metricbench.data.reading.formats import read_file
 from metricbench.data.schema import Column, ReadOptions
 from metricbench.errors import InputError
 
@@ -138,7 +138,7 @@ def test_a_workbook_with_a_codebook_titles_and_a_wrong_suffix(tmp_path):
         writer.sheets["Data"]["A1"] = "Ward survey"
     path = saved(tmp_path, book.getvalue(), "survey.csv")
     assert_is_the_survey(read(path))
-    assert "Read the sheet 'Data'" in read(path).about["notes"][0]
+    assert "Read the sheet 'Data'" in read(path).description.notes[0]
     with pytest.raises(InputError, match="unknown sheet 'Dat'; did you mean 'Data'"):
         read(path, sheet="Dat")
 
@@ -174,7 +174,7 @@ def test_spss_labels_measures_and_missing_codes(tmp_path):
     about = {"variable_value_labels": LABELS, "missing_ranges": {"weight": [-999]}}
     pyreadstat.write_sav(coded, path, **about, column_labels={"q1": "Do you sleep?"})
     assert_is_the_survey(read(path))
-    assert read(path).about["columns"][3]["title"] == "Do you sleep?"
+    assert read(path).description.as_json()["columns"][3]["title"] == "Do you sleep?"
     by_code = list(LABELS["city"].values())
     stated = read(path, columns=[Column(name="city", kind="ordinal")])
     assert list(stated.features["city"].cat.categories) == by_code
@@ -209,7 +209,7 @@ def test_ticked_options_do_not_set_the_other_columns_decimal_mark(tmp_path):
 
     table = read(file("$%d,000"))
     assert table.features["pay"][0] == 45_000
-    assert "ticked options" in table.about["warnings"][0]
+    assert "ticked options" in table.description.warnings[0]
     with pytest.raises(InputError, match="option decimal"):
         read(file("%d,000"))
     assert list(read(file("%d,000"), decimal=".").features["ticked"][:2]) == ["1,2", "1"]
@@ -250,7 +250,7 @@ def test_new_rows_whose_few_codes_all_have_labels_are_read_as_in_training(tmp_pa
 
 def test_another_charset_can_be_named(tmp_path):
     path = saved(tmp_path, CLEAN.replace("Köln", "Łódź").encode("cp1250"))
-    assert "Windows-1252" in read(path).about["notes"][0]
+    assert "Windows-1252" in read(path).description.notes[0]
     assert "Łódź" in list(read(path, charset="cp1250").features["city"])
 
 

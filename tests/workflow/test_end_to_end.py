@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 from studies import BIN, ROOT, SMALL, fits, run, scores, write_config
 
-from metricbench import storage
-from metricbench.data.catalogue import catalogue
-from metricbench.data.prepare import prepare
+from metricbench._utils import parquet
+from metricbench.data.catalogue.entries import catalogue
+from metricbench.data.catalogue.prepare import prepare
 
 
 def test_a_study_of_real_data_from_config_to_report(tmp_path):
@@ -28,7 +28,7 @@ def test_a_study_of_real_data_from_config_to_report(tmp_path):
     assert set(found["status"]) == {"ok"}
 
     path = next(folder.glob("jobs/hayes_roth/mladv/bin-seed1-*.parquet"))
-    table, about = storage.read(path, "job")
+    table, about = parquet.read(path, "job")
     (job,) = table.to_pylist()
     assert (about["version"], about["job"]["trials"], len(job["trials"])) == (1, 3, 8)
     predictions = pd.DataFrame(job["predictions"])
@@ -120,7 +120,7 @@ def test_a_job_uses_one_thread(tmp_path):
 def test_on_a_cold_cache_one_process_compiles_and_the_others_and_their_forks_load(tmp_path):
     script = (
         "import os, numpy as np\n"
-        "from metricbench.learners.lbfgs import _add, _dot\n"
+        "from metricbench.learners.solvers.lbfgs import _add, _dot\n"
         "assert _dot(np.ones(3), np.ones(3)) == 3\n"
         "if os.fork() == 0:\n"
         "    _add(np.ones(3), 1.0, np.ones(3))\n"

@@ -53,7 +53,9 @@ def test_a_change_runs_just_the_fits_that_depend_on_it(project):
     project.edit("config.yaml", "target: y", "target: y\n  columns: [{name: pain, kind: nominal}]")
     assert refits() == jobs(["ward"])
     project.edit(
-        "src/metricbench/data/sets/papers.yaml", "hobby, kind: nominal", "hobby, kind: ordinal"
+        "src/metricbench/data/catalogue/sets/papers.yaml",
+        "hobby, kind: nominal",
+        "hobby, kind: ordinal",
     )
     assert refits() == jobs(["hayes_roth"])
 
@@ -61,7 +63,9 @@ def test_a_change_runs_just_the_fits_that_depend_on_it(project):
 def test_shared_solver_code_reruns_its_users(project):
     project.configure(methods=["euclidean", "lmnn", "ord_lmnn"], datasets=["hayes_roth"])
     project.run()
-    project.edit("src/metricbench/learners/hinge_descent.py", "PATIENCE = 4", "PATIENCE = 5")
+    project.edit(
+        "src/metricbench/learners/solvers/hinge_descent.py", "PATIENCE = 4", "PATIENCE = 5"
+    )
     assert project.fits() == ["hayes_roth/lmnn/int-seed0", "hayes_roth/ord_lmnn/any-seed0"]
 
 

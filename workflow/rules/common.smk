@@ -1,11 +1,11 @@
-DEEP_METHODS = {re.escape(job.method) for job in PLAN.jobs.values() if sizes.is_deep(job)}
-DEEP_JOBS = f"[^/]+/({'|'.join(sorted(DEEP_METHODS))})/[^/]+"
+GPU_METHODS = [re.escape(name) for name, method in PLAN.methods.items() if method.gpu]
+GPU_JOBS = f"[^/]+/({'|'.join(GPU_METHODS)})/[^/]+"
 
 
-def script_command(name):
+def step_command(step):
     """Rules use `shell`, since `script` starts slower and runs again whenever its file is touched."""
-    command = shlex.join([sys.executable, "-P", str(HOME / "workflow" / "scripts" / f"{name}.py")])
-    return command.replace("{", "{{").replace("}", "}}")
+    command = shlex.join([sys.executable, "-P", str(HOME / "workflow" / "scripts" / "step.py")])
+    return command.replace("{", "{{").replace("}", "}}") + f" {step}"
 
 
 def table_file(name):

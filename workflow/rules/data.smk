@@ -8,12 +8,12 @@ rule prepare:
     conda:
         "../../envs/environment.yaml"
     params:
-        module=lambda wildcards: PLAN.tables[wildcards.table].module,
+        step=lambda wildcards: prepare_step(PLAN.tables[wildcards.table]),
         name=lambda wildcards: PLAN.tables[wildcards.table].origin,
         recipe=lambda wildcards: PLAN.tables[wildcards.table].recipe.model_dump_json(),
     message:
         "prepare {params.name}"
     shell:
         "printf %s {params.recipe:q} | "
-        + script_command("prepare")
-        + " {params.module:q} {params.name:q} {output:q} > {log:q} 2>&1"
+        + step_command("{params.step}")
+        + " {params.name:q} - {output:q} > {log:q} 2>&1"

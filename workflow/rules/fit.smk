@@ -10,25 +10,25 @@ rule fit:
     log:
         f"{STUDY}/logs/jobs/{{job}}.log",
     group:
-        lambda wildcards: "short" if sizes.is_short(PLAN, PLAN.jobs[wildcards.job]) else None
+        lambda wildcards: "short" if needs.is_short(PLAN, PLAN.jobs[wildcards.job]) else None
     conda:
         "../../envs/environment.yaml"
     threads: 1
     resources:
-        mem_mb=from_size(sizes.megabytes),
-        runtime=from_size(sizes.minutes),
+        mem_mb=from_size(needs.megabytes),
+        runtime=from_size(needs.minutes),
     params:
         job=lambda wildcards: PLAN.jobs[wildcards.job].to_json(),
     message:
         "fit {wildcards.job}"
     shell:
-        script_command("fit") + " {params.job:q} {input:q} {output:q} > {log:q} 2>&1"
+        step_command("fit") + " {params.job:q} {input:q} {output:q} > {log:q} 2>&1"
 
 
 # A rule of their own, so that a profile can give these jobs a GPU.
 use rule fit as fit_deep with:
     wildcard_constraints:
-        job=DEEP_JOBS,
+        job=GPU_JOBS,
 
 
 rule model:
@@ -49,4 +49,4 @@ rule model:
     message:
         "save a model of {wildcards.dataset}"
     shell:
-        script_command("model") + " {input:q} {wildcards.dataset:q} {output:q} > {log:q} 2>&1"
+        step_command("model") + " {input:q} {wildcards.dataset:q} {output:q} > {log:q} 2>&1"

@@ -16,4 +16,4 @@ onsuccess:
 
 onerror:
     if Path(MANIFEST).exists() and any(Path(job).exists() for job in JOBS):
-        shell(script_command("partial_report") + " {MANIFEST:q} {STUDY:q} || true")
+        shell(step_command("partial_report") + " {MANIFEST:q} {STUDY:q} || true")

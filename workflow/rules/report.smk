@@ -42,7 +42,7 @@ rule collect:
     message:
         "collect the results"
     shell:
-        script_command("collect") + " {input.manifest:q} {params.folder:q} > {log:q} 2>&1"
+        step_command("collect") + " {input.manifest:q} {params.folder:q} > {log:q} 2>&1"
 
 
 rule report:
@@ -65,4 +65,4 @@ rule report:
     message:
         "write the tables, plots and report"
     shell:
-        script_command("report") + " {params.folder:q} {input.models:q} > {log:q} 2>&1"
+        step_command("report") + " {params.folder:q} {input.models:q} > {log:q} 2>&1"

@@ -7,15 +7,15 @@ from pathlib import Path
 import yaml
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from metricbench import storage
+from metricbench._utils import parquet
 from metricbench.commands.describe import print_overview, printable, terminal, understood
-from metricbench.commands.pipeline import snakemake_command
 from metricbench.errors import InputError
+from metricbench.runner.command import snakemake_command
+from metricbench.runner.locks import lock_advice
 from metricbench.study.config import Config, parse_config
-from metricbench.study.locks import lock_advice
 from metricbench.study.plan import Plan, make_plan
 from metricbench.study.preflight import check_methods
-from metricbench.study.score_names import SCORES
+from metricbench.tuning.scores import SCORES
 
 
 def read_config(path: Path) -> Config:
@@ -33,10 +33,11 @@ def run_study(config_file: Path, cores: str) -> None:
     plan, folder = make_plan(config), Path("results", config.name)
     check_methods(plan)
     for about in (understood(entry) for entry in config.datasets if entry.file):
-        if SCORES[config.score].needs_order and about["target"]["kind"] != "ordinal":
+        assert about.target
+        if "order" in SCORES[config.score].needs and about.target.kind != "ordinal":
             raise InputError(
                 f"the score {config.score} needs ordered classes, and those of "
-                f"{about['target']['name']!r} have no known order"
+                f"{about.target.name!r} have no known order"
             )
         print_overview(about)
     command = snakemake_command(["--cores", cores, "--configfile", str(config_file.absolute())])
@@ -91,6 +92,6 @@ def _print_outcome(plan: Plan, folder: Path) -> None:
         path = folder / "models" / f"{dataset}.parquet"
         lines.append(
             f"Model, the best of the distances "
-            f"({storage.read(path, 'model', [])[1]['method']}): {path}"
+            f"({parquet.read(path, 'model', [])[1]['method']}): {path}"
         )
     terminal().print("\n".join(map(printable, ["", *lines, f"Report: {folder / 'report.html'}"])))

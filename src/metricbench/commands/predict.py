@@ -6,33 +6,33 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from metricbench.data.reading.files import read_file
+from metricbench.data.reading.formats import read_file
 from metricbench.data.reading.sheet import Sheet, as_cell, as_text
 from metricbench.data.schema import ReadOptions
 from metricbench.errors import InputError
-from metricbench.models.files import load_model
+from metricbench.models.model_file import load_model
 
 
 def predictions(
-    model: Path, file: Path, options: ReadOptions, certify_up_to: int | None
+    model_file: Path, file: Path, options: ReadOptions, certify_up_to: int | None
 ) -> tuple[str, list[str]]:
     """As CSV, with the columns that the model leaves out, such as ids; and notes on the reading."""
-    predictor = load_model(model)[0]
-    if options.header is None and not predictor.table.about["header"]:
+    model = load_model(model_file)[0]
+    if options.header is None and not model.description.header:
         options = options.model_copy(update={"header": False})
-    sheet = read_file(file, options, [column.name for column in predictor.columns])
-    X, warnings = predictor.encode(sheet, options.decimal)
-    shares, classes = predictor.probabilities(X), predictor.table.target.cat.categories.tolist()
-    left_out = [c["name"] for c in predictor.table.about["columns"] if c["kind"] == "ignored"]
+    sheet = read_file(file, options, [column.name for column in model.description.used_columns])
+    X, warnings = model.encode(sheet, options.decimal)
+    (codes, shares), classes = model.classify(X), model.table.class_names
+    assert shares is not None
     columns: list[tuple[str, Iterable[object]]] = [
         ("line", sheet.lines) if sheet.lines else ("row", range(1, len(X) + 1)),
         *(
             (name, [as_text(as_cell(cell)) for cell in sheet.columns[sheet.find(name)]])
-            for name in left_out
+            for name in model.description.ignored_names
             if _has(sheet, name)
         ),
-        ("predicted", [classes[code] for code in shares.argmax(axis=1)]),
-        *([] if certify_up_to == 0 else [("certified", predictor.certify(X, certify_up_to))]),
+        ("predicted", [classes[code] for code in codes]),
+        *([] if certify_up_to == 0 else [("certified", model.certify(X, certify_up_to))]),
         *(
             (f"p({name})", [f"{share:.6g}" for share in column])
             for name, column in zip(classes, shares.T, strict=True)

@@ -1,6 +1,7 @@
 """From a table of ordinal, nominal and numeric columns to an array."""
 
-from typing import Any, ClassVar, Self
+from functools import wraps
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -9,12 +10,28 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from metricbench.arrays import Floats, Ints
-from metricbench.checks import Limits, OneOf, check_settings
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.checks import Limits, OneOf, check_settings
 from metricbench.errors import InputError
-from metricbench.layout import Feature, Kind
+from metricbench.features.encoded import with_layout
+from metricbench.features.layout import Feature, Kind
+
+Encoder = TypeVar("Encoder", bound="LevelEncoder")
 
 
+def _passing_on_its_layout(encoder: type[Encoder]) -> type[Encoder]:
+    """Wraps `transform` outside scikit-learn's own wrapper, which may make a DataFrame of it."""
+    transform = encoder.transform
+
+    @wraps(transform)
+    def with_its_layout(self: Encoder, X: Any) -> Any:
+        return with_layout(transform(self, X), self.layout_)
+
+    encoder.transform = with_its_layout  # type: ignore[method-assign]
+    return encoder
+
+
+@_passing_on_its_layout
 class LevelEncoder(TransformerMixin, BaseEstimator):
     """Encodes each column of a DataFrame by its kind, which its dtype tells.
 
@@ -25,14 +42,19 @@ class LevelEncoder(TransformerMixin, BaseEstimator):
     - Numeric (any other number, or a column of an array): scaled to mean 0 and standard
       deviation 1 on the training rows. A missing value becomes the training median.
 
+    The encoded rows carry `layout_` with them, and a learner that is fitted to them reads it.
+
     Parameters
     ----------
-    encoding : "int" or "bin"
+    encoding : {"int", "bin"}, default="int"
+        How an ordinal column is encoded.
 
     Attributes
     ----------
     layout_ : tuple of Feature
         For each input column: its `name`, `kind` and `levels`, and the output `columns` it takes.
+    n_features_in_ : int
+        The number of input columns.
 
     Examples
     --------
@@ -48,6 +70,20 @@ class LevelEncoder(TransformerMixin, BaseEstimator):
         self.encoding = encoding
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Find each column's kind and levels, and the statistics that fill and scale it.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_samples, n_features)
+            The training rows.
+        y : None, default=None
+            Ignored.
+
+        Returns
+        -------
+        self : LevelEncoder
+            The fitted encoder.
+        """
         check_settings(self)
         layout: list[Feature] = []
         self._medians, self._scalings = [], []
@@ -66,6 +102,22 @@ class LevelEncoder(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> Floats:
+        """Encode rows.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_samples, n_features)
+            Rows with the columns that `fit` saw, in the same order.
+
+        Returns
+        -------
+        encoded : ndarray of shape (n_samples, n_encoded_columns)
+            The columns of each feature, where `layout_` says.
+        """
+        return self._encode(X)
+
+    def _encode(self, X: Any) -> Floats:
+        """Always a plain array, whatever scikit-learn's `transform_output` is set to."""
         check_is_fitted(self)
         columns = self._columns(X, reset=False)
         encoded = np.empty((len(columns[0][1]), self.layout_[-1].stop))
@@ -84,6 +136,18 @@ class LevelEncoder(TransformerMixin, BaseEstimator):
         return encoded
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
+        """Name the encoded columns, as in "age", "ward=north" and "pain>=high".
+
+        Parameters
+        ----------
+        input_features : array-like of shape (n_features,), default=None
+            The input columns' names. By default, those that `fit` saw.
+
+        Returns
+        -------
+        names : ndarray of shape (n_encoded_columns,)
+            One name for each column of `transform`.
+        """
         check_is_fitted(self)
         names = [feature.name for feature in self.layout_]
         if input_features is not None:

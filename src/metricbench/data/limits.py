@@ -2,6 +2,8 @@
 
 from metricbench.errors import InputError
 
+AFFECTS_RESULTS = False  # a table is either made or refused
+
 LIMITS = {
     "bytes": 500_000_000,
     "rows": 200_000,
@@ -14,8 +16,9 @@ LIMITS = {
 }
 
 
-def check_limit(what: str, count: int, holder: str = "the file") -> None:
+def check_limit(what: str, count: int, holder: str = "the file", name: str = "") -> None:
     if count > LIMITS[what]:
+        holder = f"{holder} {name!r}" if name else holder
         raise InputError(f"{holder} has {count:,} {what}, and the limit is {LIMITS[what]:,}")
 
 

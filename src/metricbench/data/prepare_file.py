@@ -3,13 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
+from metricbench._utils.files import sha256_of
 from metricbench.data.discretise import discretised
 from metricbench.data.inference.understand import understand
-from metricbench.data.reading.files import read_file
+from metricbench.data.reading.formats import read_file
 from metricbench.data.schema import FileRecipe
-from metricbench.data.table import Table, save_table
+from metricbench.data.table import Table
+from metricbench.data.table_file import save_table
 from metricbench.errors import InputError
-from metricbench.files import sha256_of
 
 
 def prepare_file(recipe: FileRecipe) -> Table:
@@ -20,7 +21,7 @@ def prepare_file(recipe: FileRecipe) -> Table:
         raise InputError(f"{path} changed while the study was running; run it again")
     table = understand(sheet, recipe.target, recipe.group, recipe.columns, recipe.options.decimal)
     features = discretised(table.features, recipe.discretise, recipe.ambiguity)
-    return replace(table, features=features, about=table.about | {"sha256": recipe.sha256})
+    return replace(table, features=features, sha256=recipe.sha256)
 
 
 def main(name: str, recipe: str, output: str) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from metricbench.strict import Strict, numbers_from_text
+from metricbench._utils.config_model import Strict, numbers_from_text
 
 
 def _number_as_text(value: Any) -> Any:
@@ -30,19 +30,6 @@ def _share_or_count(value: Any) -> Any:
 Label = Annotated[str, BeforeValidator(_number_as_text)]
 Count = Annotated[int, Field(ge=1, strict=True), BeforeValidator(numbers_from_text)]
 Size = Annotated[int | float, BeforeValidator(_share_or_count)]
-
-
-class Source(Strict):
-    """A file inside a wheel. `labels` is another, with the classes, if this one lacks them."""
-
-    wheel: str
-    member: str
-    sha256: str
-    format: Literal["text", "mnist"] = "text"
-    separator: str = ","
-    skip_lines: int = 0
-    rows: int | None = None
-    labels: "Source | None" = None
 
 
 class Column(Strict):
@@ -88,27 +75,6 @@ class FileRecipe(Strict):
     columns: tuple[Column, ...]
     discretise: int | None
     ambiguity: float
-
-
-class Recipe(Strict):
-    """Everything that decides the typed table of a catalogue set."""
-
-    source: Source
-    columns: tuple[Column, ...] = ()
-    numbered_columns: int = 0
-    """How many numeric columns follow those, named by their position."""
-    target: Column
-    merge_classes: dict[Label, tuple[Label, ...]] = {}
-    sample: dict[Label, int] = {}
-    """How many rows of each class to draw. Other classes are left out."""
-    drop_classes: tuple[Label, ...] = ()
-    discretise: int | None = None
-    ambiguity: float = 0.0
-
-    @property
-    def all_columns(self) -> tuple[Column, ...]:
-        places = range(len(self.columns), len(self.columns) + self.numbered_columns)
-        return *self.columns, *(Column(name=str(place + 1), kind="numeric") for place in places)
 
 
 class Split(Strict):

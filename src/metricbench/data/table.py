@@ -1,14 +1,12 @@
-"""The typed table that every study starts from, and its file."""
+"""The typed table that every study starts from."""
 
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from metricbench import storage
-from metricbench.arrays import Ints
+from metricbench._utils.arrays import Ints
+from metricbench.data.description import Description
 from metricbench.data.schema import Column
 from metricbench.errors import InputError
 
@@ -21,8 +19,19 @@ class Table:
     target: pd.Series
     groups: Ints | None = None
     """Rows with one number here stay on one side of every split."""
-    about: dict[str, Any] = field(default_factory=dict)
-    """For a user's file: how it was understood."""
+    description: Description | None = None
+    """A catalogue set has none."""
+    sha256: str = ""
+    """Of the file that it came from."""
+
+    @property
+    def codes(self) -> Ints:
+        """Each row's class, as an index into `class_names`."""
+        return self.target.cat.codes.to_numpy(np.intp)
+
+    @property
+    def class_names(self) -> list[str]:
+        return self.target.cat.categories.tolist()
 
 
 def typed(values: pd.Series, column: Column) -> pd.Series:
@@ -33,38 +42,3 @@ def typed(values: pd.Series, column: Column) -> pd.Series:
     if len(strays):
         raise InputError(f"column {column.name!r} has the undeclared level {strays.iloc[0]!r}")
     return values.astype("category").cat.set_categories(column.levels, column.kind == "ordinal")
-
-
-def save_table(table: Table, path: Path, kind: str = "table", **more: Any) -> None:
-    """Columns are stored by position, so that no name of a user's can clash with another."""
-    columns = [values for _, values in table.features.items()] + [table.target]
-    arrays = {str(place): pa.array(values) for place, values in enumerate(columns)}
-    if table.groups is not None:
-        arrays["group"] = pa.array(table.groups)
-    described = [_described(values).model_dump(exclude={"missing"}) for values in columns]
-    storage.write(path, kind, pa.table(arrays), columns=described, about=table.about, **more)
-
-
-def load_table(path: Path) -> Table:
-    return stored_table(*storage.read(path, "table"))
-
-
-def stored_table(stored: pa.Table, header: dict[str, Any]) -> Table:
-    columns = {}
-    for place, column in enumerate(header["columns"]):
-        if column["kind"] == "numeric":
-            columns[place] = stored[place].to_numpy()
-        else:  # Parquet does not promise to keep the order of levels, or those that no row has
-            columns[place] = typed(stored[place].to_pandas(), Column(**column))
-    frame = pd.DataFrame(columns).set_axis([column["name"] for column in header["columns"]], axis=1)
-    groups = stored["group"].to_numpy() if "group" in stored.column_names else None
-    return Table(frame.iloc[:, :-1], frame.iloc[:, -1], groups, header["about"])
-
-
-def _described(values: pd.Series) -> Column:
-    if not isinstance(values.dtype, pd.CategoricalDtype):
-        return Column(name=values.name, kind="numeric")
-    levels = tuple(values.cat.categories)
-    return Column(
-        name=values.name, kind="ordinal" if values.cat.ordered else "nominal", levels=levels
-    )

@@ -1,1 +1,1 @@
-"""The methods: each file holds an estimator, its solver and its search space."""
+"""The methods. Each has a module with its estimator and search space, and a `registry` entry."""

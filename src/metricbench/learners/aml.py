@@ -1,13 +1,13 @@
 """AML: GMML's loss on the training pairs and on adversarial pairs made from them."""
 
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 
-from metricbench.arrays import Floats, Ints
-from metricbench.checks import COUNT, NON_NEGATIVE, POSITIVE, Limits, OneOf
-from metricbench.compiled import kernel
-from metricbench.layout import Layout
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.checks import COUNT, NON_NEGATIVE, POSITIVE, Limits, OneOf
+from metricbench._utils.compiled import kernel
+from metricbench.features.layout import Layout
 from metricbench.learners.base import MahalanobisLearner
 from metricbench.learners.gmml import geodesic, pair_scatters
 from metricbench.learners.space import Stage
@@ -28,26 +28,27 @@ class AML(MahalanobisLearner):
 
     Parameters
     ----------
-    alpha : float
+    alpha : float, default=10.0
         The weight of the adversarial pairs.
-    beta : float
+    beta : float, default=1.0
         How near to the real pairs they are held.
-    loss : "released" or "derived"
+    loss : {"released", "derived"}, default="released"
         For a pair's label y, the program has h(e) = beta^2 e^(3+2y) / (2 + beta^2 e^(1+y))^2,
         while the model gives h(e) = beta^2 e^(2+3y) / (2 + beta e^(1+y))^2.
-    max_iter : int
+    max_iter : int, default=99
         The largest number of gradient steps.
-    tol : float
+    tol : float, default=1e-10
         Stop when a step lowers the objective by less than this share.
-    random_state : int, RandomState or None
+    random_state : int, RandomState or None, default=None
         Draws the pairs.
 
     Attributes
     ----------
-    metric_, components_ : arrays of shape (n_features, n_features)
+    metric_, components_ : ndarray of shape (n_features, n_features)
         M, and an L with L'L = M.
     n_iter_ : int
-    loss_curve_ : array of shape (n_iter_ + 1,)
+        The number of steps made.
+    loss_curve_ : ndarray of shape (n_iter_ + 1,)
         The objective along the gradient steps, even where GMML's metric is returned.
 
     References
@@ -79,8 +80,7 @@ class AML(MahalanobisLearner):
         self.tol = tol
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
-        X, codes = self._training_data(X, y)
+    def _fit(self, X: Floats, codes: Ints) -> None:
         A, B = pair_scatters(X, codes, self.random_state)
         problem = (A, B, float(self.alpha), float(self.beta), self.loss == "released")
         M = np.eye(len(A))
@@ -102,7 +102,6 @@ class AML(MahalanobisLearner):
         self.n_iter_, self.loss_curve_ = len(curve) - 1, np.array(curve)
         closed_form = geodesic(A, B, 0.5)
         self._set_metric(closed_form if objective(closed_form, *problem)[0] < value else M)
-        return self
 
 
 def search_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:

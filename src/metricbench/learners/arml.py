@@ -1,16 +1,16 @@
 """ARML: a metric that keeps each row far from the bisectors between its neighbours."""
 
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.utils import check_random_state
 
-from metricbench.arrays import Floats, Ints
-from metricbench.checks import COUNT, POSITIVE, Limits
-from metricbench.layout import Layout
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.checks import COUNT, POSITIVE, Limits
+from metricbench.features.layout import Layout
 from metricbench.learners.base import MahalanobisLearner
 from metricbench.learners.space import Stage
-from metricbench.neighbors.distances import SquaredDistances, blocks
+from metricbench.neighbors.euclidean import SquaredDistances, blocks
 from metricbench.neighbors.ranking import first_nearest
 
 LEAST_SQUARED_NORM = 1e-6
@@ -24,6 +24,26 @@ class ARML(MahalanobisLearner):
     that M puts equally far from both is (d(x,n) - d(x,p)) / (2 |M (p - n)|). Adam raises its mean
     over M = G'G, from G = I. Before each step, every row draws p and n from its `n_neighbors`
     nearest of each kind under the current M.
+
+    Parameters
+    ----------
+    learning_rate : float, default=0.001
+        Adam's.
+    n_neighbors : int, default=10
+        How many of a row's nearest rows, of its own class and of others, it draws from.
+    max_iter : int, default=1000
+        The number of steps.
+    random_state : int, RandomState or None, default=None
+        Draws the neighbours.
+
+    Attributes
+    ----------
+    metric_, components_ : ndarray of shape (n_features, n_features)
+        M, and an L with L'L = M.
+    n_iter_ : int
+        The number of steps made.
+    loss_curve_ : ndarray of shape (n_iter_,)
+        Minus the mean distance to the bisectors, before each step.
 
     References
     ----------
@@ -44,8 +64,7 @@ class ARML(MahalanobisLearner):
         self.max_iter = max_iter
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
-        X, codes = self._training_data(X, y)
+    def _fit(self, X: Floats, codes: Ints) -> None:
         random, class_sizes = check_random_state(self.random_state), np.bincount(codes)[codes]
         anchors = np.flatnonzero(class_sizes > 1)
         choices = np.minimum([class_sizes - 1, len(X) - class_sizes], self.n_neighbors)[:, anchors]
@@ -61,7 +80,6 @@ class ARML(MahalanobisLearner):
             G = G + self.learning_rate * mean / (1 - DECAYS[0] ** step) / size
         self.n_iter_, self.loss_curve_ = self.max_iter, np.array(losses)
         self._set_metric(G.T @ G)
-        return self
 
 
 def ranked_neighbours(Z: Floats, codes: Ints, anchors: Ints, ranks: Ints) -> Ints:
@@ -74,13 +92,13 @@ def ranked_neighbours(Z: Floats, codes: Ints, anchors: Ints, ranks: Ints) -> Int
         for side, allowed in enumerate((alike, ~alike)):
             wanted = ranks[side, part]
             among = np.where(allowed, block, np.inf)
-            nearest = first_nearest(among, distances.spread, int(wanted.max()) + 1)
+            nearest = first_nearest(among, distances.scale, int(wanted.max()) + 1)
             found[side, part] = nearest[places, wanted]
     return found
 
 
 def mean_radius(G: Floats, rows: Floats, same: Floats, other: Floats) -> tuple[float, Floats]:
-    """And its gradient in G."""
+    """The rows' mean signed distance to their bisectors, and its gradient in G."""
     between, offset = same - other, 2 * rows - same - other
     normal = between @ (G.T @ G)
     gap, squared_norm = np.sum(normal * offset, axis=1), np.sum(normal**2, axis=1)

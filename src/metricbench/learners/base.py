@@ -1,30 +1,76 @@
-"""What every learner of a Mahalanobis metric shares."""
+"""What the built-in learners share. A subclass has `_fit`, and hands over a `Distance`."""
 
 import sys
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from metricbench.arrays import Bools, Floats, Ints
-from metricbench.checks import check_settings, learnable_codes
+from metricbench._utils.arrays import Bools, Floats, Ints
+from metricbench._utils.checks import Limits, check_settings, learnable_codes
 from metricbench.errors import InputError
+from metricbench.features.encoded import layout_of
+from metricbench.features.layout import Layout, is_int
+from metricbench.learners.predictors import NeighborPredictor, Predictor
+from metricbench.neighbors.distance import Distance, LinearMap
 
 LARGEST_VALUE = 1e30  # solvers square products of squared distances
 
 
 class Learner(BaseEstimator):
-    """An estimator that learns from labelled rows."""
+    """An estimator that learns a distance from labelled rows."""
 
-    _additive = False
-    """Whether its distance is of the kind that `neighbors.vote_bound` needs."""
+    _limits: ClassVar[Limits] = {}
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn the distance.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            Encoded rows. Those from `LevelEncoder` bring their layout with them.
+        y : array-like of shape (n_samples,)
+            Their labels.
+
+        Returns
+        -------
+        self : object
+            The fitted learner.
+        """
+        self._fit(*self._training_data(X, y))
+        return self
+
+    def _fit(self, X: Floats, codes: Ints) -> None:
+        """Learn from checked rows and their class indices."""
+
+    def _distance(self) -> Distance:
+        """What has been learned."""
+        raise NotImplementedError
+
+    def _arrays(self) -> dict[str, Floats]:
+        """Fitted arrays for a job's file to keep."""
+        return {}
+
+    def _predictor(self, X: Floats, codes: Ints) -> Predictor:
+        """How it classifies, once it has been fitted to these rows."""
+        return NeighborPredictor(
+            distance=self._distance(), X=X, codes=codes, estimator=self, arrays=self._arrays()
+        )
 
     def _training_data(self, X: Any, y: Any) -> tuple[Floats, Ints]:
         """Check the settings and the data, and give X as float64 and y as class indices."""
         check_settings(self)
+        self._layout_of_rows = layout_of(X)
         X, y = validate_data(self, X, y, dtype=np.float64, order="C", ensure_all_finite=False)
         return self._finite(X), learnable_codes(y)
+
+    def _known_layout(self, only_int: bool = True) -> Layout | None:
+        """The `layout` argument, or else the training rows' own if this learner can read it."""
+        brought = self._layout_of_rows
+        if self.layout is None and brought and (not only_int or all(map(is_int, brought))):
+            return brought
+        return self.layout
 
     def _new_rows(self, X: Any) -> Floats:
         check_is_fitted(self)
@@ -51,29 +97,49 @@ class Learner(BaseEstimator):
         return tags
 
 
-class MahalanobisLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
-    """Learns `metric_`, the M of d(a, b) = (a - b)' M (a - b).
-
-    `components_` is an L with L'L = M, so Euclidean distances after `transform` are the learned
-    ones. Its rows are in falling order of importance.
-    """
-
-    _additive = True
+class EmbeddingLearner(TransformerMixin, Learner):
+    """A learner whose distance has coordinates."""
 
     def transform(self, X: Any) -> Floats:
-        return self._new_rows(X) @ self.components_.T
+        """Map rows to coordinates, between which the learned distance is the Euclidean one.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            Rows that are encoded as the training rows were.
+
+        Returns
+        -------
+        coordinates : ndarray of shape (n_samples, n_components)
+            One point for each row.
+        """
+        X = self._new_rows(X)
+        return self._distance().coordinates(X)
+
+
+class MahalanobisLearner(ClassNamePrefixFeaturesOutMixin, EmbeddingLearner):
+    """Learns `metric_`, the M of d(a, b) = (a - b)' M (a - b), and its root `components_`."""
+
+    def _distance(self) -> Distance:
+        return LinearMap(self.components_)
+
+    def _arrays(self) -> dict[str, Floats]:
+        return {"metric": self.metric_}
 
     def _set_metric(self, M: Floats) -> None:
         if not np.isfinite(M).all():
             raise FloatingPointError(f"{type(self).__name__} diverged: its metric is not finite")
-        self.metric_ = M
-        # Factoring the matrix at unit diagonal keeps the digits of columns with small weights.
-        scale = np.sqrt(np.maximum(np.diag(M), 0))
-        divisor = np.where(scale > 0, scale, 1)
-        values, vectors = np.linalg.eigh(M / divisor / divisor[:, None])
-        root = (vectors * np.sqrt(np.maximum(values, 0))).T * scale
-        self.components_ = np.linalg.svd(root)[0].T @ root
-        self._n_features_out = len(M)
+        self.metric_, self.components_, self._n_features_out = M, square_root(M), len(M)
+
+
+def square_root(M: Floats) -> Floats:
+    """An L with L'L = M, whose rows are in falling order of importance."""
+    # Factoring the matrix at unit diagonal keeps the digits of columns with small weights.
+    scale = np.sqrt(np.maximum(np.diag(M), 0))
+    divisor = np.where(scale > 0, scale, 1)
+    values, vectors = np.linalg.eigh(M / divisor / divisor[:, None])
+    root = (vectors * np.sqrt(np.maximum(values, 0))).T * scale
+    return np.linalg.svd(root)[0].T @ root
 
 
 def varying_columns(X: Floats) -> tuple[Floats, Bools]:

@@ -1,13 +1,14 @@
 """DRIFT: triplet constraints whose margins adapt to a learned disturbance."""
 
-from typing import Any, ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 
-from metricbench.arrays import Floats, Ints
-from metricbench.checks import COUNT, NON_NEGATIVE, POSITIVE, Limits
-from metricbench.compiled import kernel
-from metricbench.layout import Layout
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.checks import COUNT, NON_NEGATIVE, POSITIVE, Limits
+from metricbench._utils.compiled import kernel
+from metricbench.errors import wording
+from metricbench.features.layout import Layout
 from metricbench.learners.base import MahalanobisLearner, varying_columns, with_constant_columns
 from metricbench.learners.space import Stage
 from metricbench.neighbors.triplets import Triplets, nearest_triplets
@@ -29,27 +30,31 @@ class DRIFT(MahalanobisLearner):
 
     Parameters
     ----------
-    ridge : float
+    ridge : float, default=0.01
         The weight of the penalty on M's squared entries.
-    kappa : float
+    kappa : float, default=0.1
         The price of moving a disturbance from its prior.
-    variance : float
+    variance : float, default=0.01
         The prior's variance.
-    n_targets, n_impostors : int
-        How many of each row's nearest rows, of its own class and of others, form its triplets.
-    max_iter : int
+    n_targets : int, default=3
+        How many of each row's nearest rows of its own class form its triplets.
+    n_impostors : int, default=10
+        How many of its nearest rows of other classes do.
+    max_iter : int, default=100
         The largest number of projected gradient steps, from M = I.
-    tol : float
+    tol : float, default=1e-06
         Stop when a step lowers the objective by less than this share.
-    verbose : bool
+    verbose : bool, default=False
         Report progress on standard error.
 
     Attributes
     ----------
-    metric_, components_ : arrays of shape (n_features, n_features)
+    metric_, components_ : ndarray of shape (n_features, n_features)
         M, and an L with L'L = M. A constant column has weight 0.
     n_iter_ : int
-    loss_curve_ : array of shape (n_iter_ + 1,)
+        The number of steps made.
+    loss_curve_ : ndarray of shape (n_iter_ + 1,)
+        The objective at the start and after each step.
 
     References
     ----------
@@ -87,8 +92,7 @@ class DRIFT(MahalanobisLearner):
         self.tol = tol
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any) -> Self:
-        X, codes = self._training_data(X, y)
+    def _fit(self, X: Floats, codes: Ints) -> None:
         rows, varying = varying_columns(X)
         triplets = nearest_triplets(X, codes, self.n_targets, self.n_impostors)
         loss = DisturbedLoss(rows, triplets, self.ridge, self.kappa, self.variance)
@@ -102,12 +106,11 @@ class DRIFT(MahalanobisLearner):
                     break
                 step /= 2
             curve.append(value)
-            self._report(f"step {len(curve) - 1}, objective {value:.6g}")
+            self._report(wording(f"step {len(curve) - 1}, objective {value:.6g}"))
             if curve[-2] - value <= self.tol * curve[-2]:
                 break
         self.n_iter_, self.loss_curve_ = len(curve) - 1, np.array(curve)
         self._set_metric(with_constant_columns(M, varying, 0.0))
-        return self
 
 
 class DisturbedLoss:

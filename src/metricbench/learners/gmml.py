@@ -1,13 +1,13 @@
 """GMML: the metric midway between shrinking similar pairs and stretching dissimilar ones."""
 
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.utils.random import sample_without_replacement
 
-from metricbench.arrays import Floats, Ints
-from metricbench.checks import SHARE, Limits
-from metricbench.layout import Layout
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.checks import SHARE, Limits
+from metricbench.features.layout import Layout
 from metricbench.learners.base import MahalanobisLearner
 from metricbench.learners.space import Stage
 from metricbench.neighbors.pairs import Pairs
@@ -18,6 +18,18 @@ MOST_PAIRS = 2_000_000
 
 class GMML(MahalanobisLearner):
     """The point `t` of the way from A^-1 to B, the scatters of similar and dissimilar pairs.
+
+    Parameters
+    ----------
+    t : float in [0, 1], default=0.5
+        How far along the geodesic: 0 only shrinks similar pairs, and 1 only stretches others.
+    random_state : int, RandomState or None, default=None
+        Draws the pairs.
+
+    Attributes
+    ----------
+    metric_, components_ : ndarray of shape (n_features, n_features)
+        M, and an L with L'L = M.
 
     References
     ----------
@@ -30,10 +42,8 @@ class GMML(MahalanobisLearner):
         self.t = t
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
-        X, codes = self._training_data(X, y)
+    def _fit(self, X: Floats, codes: Ints) -> None:
         self._set_metric(geodesic(*pair_scatters(X, codes, self.random_state), self.t))
-        return self
 
 
 def random_pairs(codes: Ints, per_class_pair: int, random_state: Any) -> tuple[Ints, Ints]:

@@ -1,16 +1,16 @@
 """Large margin nearest neighbours."""
 
 import math
-from typing import Any, ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 
-from metricbench.arrays import Floats, Ints
-from metricbench.checks import COUNT, NON_NEGATIVE, SHARE, Limits, OrNone
-from metricbench.layout import Layout
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.checks import COUNT, NON_NEGATIVE, SHARE, Limits, OrNone
+from metricbench.features.layout import Layout
 from metricbench.learners.base import MahalanobisLearner, varying_columns, with_constant_columns
-from metricbench.learners.hinge import AllImpostors, ListedImpostors
-from metricbench.learners.hinge_descent import WIDTHS, HingeDescent, Loss
+from metricbench.learners.solvers.hinge import AllImpostors, ListedImpostors
+from metricbench.learners.solvers.hinge_descent import WIDTHS, HingeDescent, Loss
 from metricbench.learners.space import Stage
 from metricbench.neighbors.triplets import ABSENT, nearest_targets, nearest_triplets
 
@@ -26,28 +26,28 @@ class LMNN(MahalanobisLearner):
 
     Parameters
     ----------
-    mu : float in [0, 1]
+    mu : float in [0, 1], default=0.5
         The weight of the push.
-    n_targets : int
+    n_targets : int, default=3
         How many of each row's nearest rows of its own class are its targets.
-    n_impostors : int, optional
+    n_impostors : int, default=None
         By default every row of another class counts, which takes time in proportion to the
         square of the number of rows. A number keeps only the nearest, as MLadv does.
-    max_iter : int
+    max_iter : int, default=1000
         The largest number of L-BFGS steps. With about as many columns as rows the optimum
         overfits, and a few steps do better.
-    tol : float
+    tol : float, default=3e-06
         Stop when four steps in a row each lower the objective by less than this share.
-    verbose : bool
+    verbose : bool, default=False
         Report progress on standard error.
 
     Attributes
     ----------
-    metric_, components_ : arrays of shape (n_features, n_features)
+    metric_, components_ : ndarray of shape (n_features, n_features)
         M, and an L with L'L = M.
     n_iter_ : int
         The number of steps made.
-    loss_curve_ : array of shape (n_iter_ + 1,)
+    loss_curve_ : ndarray of shape (n_iter_ + 1,)
         The objective: its smoothed form before each step, and its exact value at the end.
 
     References
@@ -80,8 +80,7 @@ class LMNN(MahalanobisLearner):
         self.tol = tol
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any) -> Self:
-        X, codes = self._training_data(X, y)
+    def _fit(self, X: Floats, codes: Ints) -> None:
         rows, varying = varying_columns(X)
         targets = nearest_targets(X, codes, self.n_targets)
         # The optimum does not depend on the coordinates, but the solver is fastest in these.
@@ -101,7 +100,6 @@ class LMNN(MahalanobisLearner):
         self.n_iter_ = len(self.loss_curve_) - 1
         L = _square(descent.point) @ whiten.T
         self._set_metric(with_constant_columns(L.T @ L, varying, 1.0))
-        return self
 
     def _with_shortlist(self, descent: HingeDescent, everyone: AllImpostors) -> float:
         """Descend, and give the last objective. Once M has its rough shape, few rows count."""

@@ -1,30 +1,41 @@
 """The value difference metric: two levels are near if they predict the classes alike."""
 
-from typing import Any, ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from metricbench.arrays import Floats, Ints
-from metricbench.checks import Limits, OneOf, Range
-from metricbench.layout import Layout
-from metricbench.learners.base import Learner
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.checks import Limits, OneOf, Range
+from metricbench.features.layout import Layout
+from metricbench.features.levels import find_levels
+from metricbench.learners.formula import FormulaLearner
 from metricbench.learners.space import Stage
-from metricbench.levels import find_levels
 
 
-class MVDM(Learner):
+class MVDM(FormulaLearner):
     """The sum over features of (sum over classes of |P(class | a) - P(class | b)|^q)^s.
 
     A level that no training row has gets the classes' overall shares. A numeric feature adds
     (|a - b| / (4 standard deviations))^(q s), and so does an ordinal one with `ordinal="numeric"`.
+
+    Parameters
+    ----------
+    q : float in [1, 2], default=1
+        The power of each class's difference.
+    s : float in [1, 2], default=1
+        The power of each feature's sum.
+    ordinal : {"nominal", "numeric"}, default="nominal"
+        What an ordinal feature is treated as.
+    layout : tuple of Feature, default=None
+        A `LevelEncoder("int").layout_`. By default it is that which the training rows bring from
+        `LevelEncoder`; without one, whole numbers that span at most 30 levels are ordinal.
 
     References
     ----------
     Cost and Salzberg 1993 (q = 1), and Wilson and Martinez 1997 for numeric features.
     """
 
-    _additive = True
     _limits: ClassVar[Limits] = {
         "q": Range(1, 2),
         "s": Range(1, 2),
@@ -39,9 +50,8 @@ class MVDM(Learner):
         self.ordinal = ordinal
         self.layout = layout
 
-    def fit(self, X: Any, y: Any) -> Self:
-        X, codes = self._training_data(X, y)
-        self._levels = find_levels(X, self.layout)
+    def _fit(self, X: Floats, codes: Ints) -> None:
+        self._levels = find_levels(X, self._known_layout())
         self._tables, self._scales = [], []
         overall = np.bincount(codes) / len(codes)
         for feature in self._levels.layout:
@@ -54,9 +64,8 @@ class MVDM(Learner):
                 self._tables.append((feature, table))
             elif np.ptp(X[:, feature.start]) > 0:
                 self._scales.append((feature.start, 4 * X[:, feature.start].std()))
-        return self
 
-    def dissimilarity(self, queries: Floats, rows: Floats) -> Floats:
+    def _pairwise(self, queries: Floats, rows: Floats) -> Floats:
         total, positions = np.zeros((len(queries), len(rows))), self._levels.positions
         for feature, table in self._tables:
             total += table[:, positions(rows, feature)][positions(queries, feature)]

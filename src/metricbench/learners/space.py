@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from metricbench.arrays import Floats, Ints
-from metricbench.layout import Layout
+from metricbench._utils.arrays import Floats, Ints
+from metricbench.features.layout import Layout
 
 
 @dataclass(frozen=True)
@@ -14,11 +14,11 @@ class Stage:
 
     `choices` maps a setting to a list of values or to a SciPy distribution. The last stage draws
     the study's number of trials. An earlier one tries every combination, so it takes only lists.
-    `held` are settings that apply in this stage alone.
+    `fixed` are settings that apply in this stage alone.
     """
 
     choices: dict[str, Any]
-    held: dict[str, Any] = field(default_factory=dict)
+    fixed: dict[str, Any] = field(default_factory=dict)
 
 
 Space = Callable[[Floats, Ints, Layout], list[Stage]]

@@ -1,6 +1,5 @@
 """MetricClassifier: what `metricbench compare` does for one method, on a DataFrame."""
 
-import re
 import warnings
 from os import PathLike
 from pathlib import Path
@@ -9,20 +8,23 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from metricbench.arrays import Floats, Ints
-from metricbench.checks import COUNT, Limits, OneOf, OrNone, check_settings, learnable_codes
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.checks import COUNT, Limits, OneOf, OrNone, check_settings
 from metricbench.data.inference.cells import Cells
+from metricbench.data.inference.target import labels_of_names, target_of_labels
 from metricbench.data.inference.understand import understand_frame
 from metricbench.data.reading.sheet import as_cell, from_frame
 from metricbench.errors import InputError
-from metricbench.models.files import load_model, save_model
-from metricbench.models.predictor import fit_predictor
-from metricbench.study.registry import METHODS, OWN_DATA
-from metricbench.study.score_names import SCORES
-from metricbench.study.spec import Tuning
+from metricbench.learners.registry import METHODS
+from metricbench.models.model import Model, fit_model
+from metricbench.models.model_file import load_model, save_model
+from metricbench.neighbors.votes import favouring
+from metricbench.tuning.defaults import FOLDS, NEIGHBORS, TRIALS
+from metricbench.tuning.scores import SCORES
+from metricbench.tuning.spec import Tuning
 
 
 class MetricClassifier(ClassifierMixin, BaseEstimator):
@@ -34,21 +36,32 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    method : str
+    method : str, default="level_metric"
         A name from docs/methods.md.
-    trials : int
+    trials : int, default=16
         How many settings to try, in all the encodings that the method reads.
-    scoring : "accuracy", "balanced_accuracy", "macro_f1", "mae" or "quadratic_kappa"
-        What tuning optimises. The last two need y to be numbers or an ordered Categorical.
-    random_state : int, RandomState or None
+    scoring : str, default="accuracy"
+        What tuning optimises: a score from docs/config.md. Some need y to have an order, as
+        numbers, an ordered Categorical and answers on a known scale do.
+    random_state : int, RandomState or None, default=None
+        Draws the folds and the settings.
 
     Attributes
     ----------
-    classes_ : array
-    columns_ : DataFrame
+    classes_ : ndarray of shape (n_classes,)
+        The sorted labels.
+    columns_ : DataFrame of shape (n_features, 3)
         Each input column's kind and levels, and the reason for them.
     settings_ : dict
         The winning settings, with `encoding` and `n_neighbors`.
+
+    Examples
+    --------
+    >>> rows = pd.DataFrame({"pain": ["low", "medium", "high"] * 8, "ward": [*"nnss"] * 6})
+    >>> ill = (rows["pain"] == "high") | ((rows["pain"] == "medium") & (rows["ward"] == "n"))
+    >>> model = MetricClassifier(random_state=0).fit(rows, ill)
+    >>> model.predict(pd.DataFrame({"pain": ["low", "high"], "ward": "s"}))
+    array([False,  True])
     """
 
     _limits: ClassVar[Limits] = {
@@ -60,7 +73,7 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
     def __init__(
         self,
         method: str = "level_metric",
-        trials: int = 16,
+        trials: int = TRIALS,
         scoring: str = "accuracy",
         random_state: Any = None,
     ) -> None:
@@ -70,125 +83,175 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Rows with the same value of `groups` stay in one fold. Labels are taken as they are.
+        """Understand the columns, tune the method, and fit it to all the rows.
 
-        If y is a Series, rows where it is missing or blank are left out.
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_samples, n_features)
+            The training rows. They may have gaps.
+        y : array-like of shape (n_samples,)
+            Their labels, which are taken as they are. If y is a Series, rows where it is missing
+            or blank are left out.
+        groups : array-like of shape (n_samples,), default=None
+            Rows with the same value stay in one fold.
+
+        Returns
+        -------
+        self : MetricClassifier
+            The fitted classifier.
         """
         check_settings(self)
         if y is None:
             raise InputError("MetricClassifier requires y to be passed, but the target y is None")
         frame = self._frame(X, reset=True)
-        y = pd.Series(y) if isinstance(y, pd.Categorical) else y
-        ranks, labelled = None, np.ones(len(frame), bool)
         check_consistent_length(frame, y, groups)
-        if isinstance(y, pd.Series):
-            if isinstance(y.dtype, pd.CategoricalDtype):
-                if isinstance(y.cat.categories, pd.IntervalIndex):  # from pandas.cut
-                    y = y.cat.rename_categories(str)
-                ranks = y.cat.categories if y.cat.ordered else None
-            labelled = np.array([as_cell(label) != "" for label in y], bool)
-            y = y[labelled].tolist()
-        y = column_or_1d(y, warn=True)
-        learnable_codes(check_array(y, ensure_2d=False, dtype=None, input_name="y"))
-        self.classes_ = np.unique(y)
-        order, ranked = self.classes_.tolist(), ranks is not None
-        order = order if ranks is None else [label for label in ranks if label in order]
-        codes = pd.Index(order).get_indexer(y)
-        target = pd.Categorical.from_codes(
-            codes, list(map(str, order)), ranked or y.dtype.kind in "iuf"
-        )
+        target = target_of_labels(y)
+        labelled = target.labelled
         if groups is not None:
             groups = Cells(np.array(list(map(as_cell, groups)), object)[labelled], ".").groups()
-        table = understand_frame(
-            frame[labelled], pd.Series(target, name="y"), groups, isinstance(X, pd.DataFrame)
-        )
-        left_out = [f"Left out {len(frame) - len(y)} row(s) with no label."] * (len(y) < len(frame))
-        for warning in left_out + table.about["warnings"]:
+        infer = isinstance(X, pd.DataFrame)
+        table = understand_frame(frame[labelled], target.classes, groups, infer)
+        assert table.description
+        if not labelled.all():
+            warnings.warn(f"Left out {np.sum(~labelled)} row(s) with no label.", stacklevel=2)
+        for warning in table.description.warnings:
             warnings.warn(warning, stacklevel=2)
         seed = check_random_state(self.random_state).randint(2**31)
-        self._predictor = fit_predictor(
-            self.method, self._tuning(), table, OWN_DATA["split"]["folds"], seed
-        )
-        return self._describe(order, frame.index[labelled].tolist())
+        model = fit_model(self.method, self._tuning(), table, FOLDS, seed)
+        return self._take(model, target.labels, frame.index[labelled].tolist())
 
     def predict(self, X: Any) -> Any:
-        shares = self._predictor_of_fitted().probabilities(self._encoded(X))
-        return self.classes_[self._places][shares.argmax(axis=1)]
+        """Give each row its most probable class.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_queries, n_features)
+            New rows.
+
+        Returns
+        -------
+        labels : ndarray of shape (n_queries,)
+            From `classes_`.
+        """
+        codes = self._fitted_model().classify(self._encoded(X)).labels
+        return self.classes_[self._places[codes]]
 
     def predict_proba(self, X: Any) -> Floats:
-        """For a distance, each class's share of the neighbours' votes."""
-        shares = self._predictor_of_fitted().probabilities(self._encoded(X))
-        winners, shares = self._places[shares.argmax(axis=1)], shares[:, np.argsort(self._places)]
-        tied = np.flatnonzero(shares.argmax(axis=1) != winners)
-        shares[tied, winners[tied]] = np.nextafter(shares[tied].max(axis=1), 2)
-        return shares
+        """Give each class's probability. For a distance, that is its share of the vote.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_queries, n_features)
+            New rows.
+
+        Returns
+        -------
+        probabilities : ndarray of shape (n_queries, n_classes)
+            In the order of `classes_`.
+        """
+        codes, shares = self._fitted_model().classify(self._encoded(X))
+        assert shares is not None
+        return favouring(shares[:, np.argsort(self._places)], self._places[codes])
 
     def certify(self, X: Any, up_to: int | None = None) -> Ints:
-        """For each row, an r such that changing r answers or fewer cannot change its prediction.
+        """Find how many of each row's answers can change without changing its prediction.
 
         A change takes an ordinal answer one step, or a nominal one to any other level. Numbers stay
-        as they are. r is at most the number of categorical questions, and at most `up_to`, which
-        saves time. If there is such a question, r is 0 exactly when one change alters the
-        prediction; a larger r may fall short of the truth.
+        as they are.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_queries, n_features)
+            New rows.
+        up_to : int, default=None
+            Certify at most this many changes, which saves time.
+
+        Returns
+        -------
+        radii : ndarray of shape (n_queries,)
+            At most the number of categorical questions. If there is such a question, a radius is 0
+            exactly when one change alters the prediction; a larger one may fall short of the truth.
         """
         OrNone(COUNT).check("up_to", up_to)
-        return self._predictor_of_fitted().certify(self._encoded(X), up_to)
+        return self._fitted_model().certify(self._encoded(X), up_to)
 
     def neighbors(self, X: Any) -> pd.DataFrame:
-        """The training rows behind each prediction, nearest first, by their index labels.
+        """List the training rows behind each prediction, nearest first.
 
-        The columns are `row`, `neighbor`, `distance`, `vote` and `label`. Neighbours tied at the
-        k-th distance share the votes that are left, so there may be more than k.
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_queries, n_features)
+            New rows.
+
+        Returns
+        -------
+        neighbors : DataFrame
+            With the columns `row` and `neighbor`, which are index labels, `distance`, `vote` and
+            `label`. Neighbours tied at the k-th distance share the votes that are left, so there
+            may be more than k.
         """
-        voters = self._predictor_of_fitted().voters(self._encoded(X))
-        places = self._places[self._predictor.model.codes[voters["neighbor"]]]
-        return voters.assign(
-            row=[X.index[row] for row in voters["row"]]
-            if isinstance(X, pd.DataFrame)
-            else voters["row"],
-            neighbor=[self._row_names[row] for row in voters["neighbor"]],
-            label=self.classes_[places],
-        )
+        voters = self._fitted_model().voters(self._encoded(X))
+        places = self._places[self._model.table.codes[voters["neighbor"]]]
+        if isinstance(X, pd.DataFrame):
+            voters["row"] = [X.index[row] for row in voters["row"]]
+        names = [self._row_names[row] for row in voters["neighbor"]]
+        return voters.assign(neighbor=names, label=self.classes_[places])
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write a file for `load` and `metricbench predict`. It holds the training rows."""
-        predictor = self._predictor_of_fitted()
+        """Write a file for `load` and `metricbench predict`. It holds the training rows.
+
+        Parameters
+        ----------
+        path : str or path-like
+            Where to write it.
+        """
+        model = self._fitted_model()
         names = [name if isinstance(name, int) else str(name) for name in self._row_names]
         classes = self.classes_[self._places].tolist()
-        save_model(predictor, Path(path), classes=classes, row_names=names)
+        save_model(model, Path(path), classes=classes, row_names=names)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        """Read a file from `save` or from `metricbench compare`. No code in it is run."""
-        predictor, header = load_model(Path(path))
-        names = predictor.table.target.cat.categories.tolist()
-        whole = all(re.fullmatch(r"-?\d{1,15}", name) for name in names)
-        order = header.get("classes", list(map(int, names)) if whole else names)
-        loaded = cls(predictor.method)
-        loaded._predictor, loaded.classes_ = predictor, np.unique(order)
-        loaded.n_features_in_ = len(predictor.table.about["columns"])
-        return loaded._describe(order, header.get("row_names", range(len(predictor.model.X))))
+        """Read a model's file. No code in it is run.
 
-    def _describe(self, order: list[Any], row_names: Any) -> Self:
-        predictor = self._predictor
-        self._places, self._row_names = np.searchsorted(self.classes_, order), row_names
-        described = pd.DataFrame(predictor.table.about["columns"]).set_index("name")
+        Parameters
+        ----------
+        path : str or path-like
+            A file from `save` or from `metricbench compare`.
+
+        Returns
+        -------
+        model : MetricClassifier
+            A fitted classifier.
+        """
+        model, header = load_model(Path(path))
+        loaded = cls(model.method)
+        loaded.n_features_in_ = len(model.description.columns)
+        labels = header.get("classes") or labels_of_names(model.table.class_names)
+        return loaded._take(model, labels, header.get("row_names", range(len(model.table.target))))
+
+    def _take(self, model: Model, labels: list[Any], row_names: Any) -> Self:
+        """`labels` are in the order of the model's classes, which need not be the sorted one."""
+        self._model, self._row_names, self.classes_ = model, row_names, np.unique(labels)
+        self._places = np.searchsorted(self.classes_, labels)
+        described = pd.DataFrame(model.description.as_json()["columns"]).set_index("name")
         self.columns_ = described[["kind", "levels", "reason"]]
-        chosen = {"encoding": predictor.encoder.encoding, "n_neighbors": predictor.neighbors}
-        self.settings_ = predictor.settings | chosen
+        chosen = {"encoding": model.encoder.encoding, "n_neighbors": model.vote.n_neighbors}
+        self.settings_ = model.settings | chosen
         return self
 
     def _tuning(self) -> Tuning:
         method = METHODS[self.method]
         return Tuning(
-            encode_as=[method.encoding] if method.encoding else ["int", "bin"],
             estimator=method.estimator,
+            built_in=True,
             space=method.space,
             settings=method.settings,
             search={},
+            encode_as=[method.input] if method.input else ["int", "bin"],
             trials=int(self.trials),
+            neighbors=NEIGHBORS,
             ties="share",
-            neighbors=OWN_DATA["neighbors"],
             score=self.scoring,
         )
 
@@ -202,14 +265,14 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         return pd.DataFrame(X, columns=None if reset else self.columns_.index)
 
     def _encoded(self, X: Any) -> Floats:
-        encoded, new_answers = self._predictor.encode(from_frame(self._frame(X, reset=False)))
+        encoded, new_answers = self._model.encode(from_frame(self._frame(X, reset=False)))
         for warning in new_answers:
             warnings.warn(warning, stacklevel=3)
         return encoded
 
-    def _predictor_of_fitted(self) -> Any:
-        check_is_fitted(self, "_predictor")
-        return self._predictor
+    def _fitted_model(self) -> Model:
+        check_is_fitted(self, "_model")
+        return self._model
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

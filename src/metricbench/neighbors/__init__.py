@@ -1,1 +1,1 @@
-"""Tie-aware nearest neighbours, and the triplets built from them."""
+"""Distances, tie-aware nearest neighbours and their votes, and triplets."""

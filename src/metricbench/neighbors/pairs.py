@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metricbench.arrays import Floats, Ints
-from metricbench.compiled import kernel
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.compiled import kernel
 
 
 @dataclass(frozen=True)
@@ -24,13 +24,13 @@ class Pairs:
     def gradient(self, X: Floats, weights: Floats) -> Floats:
         """The sum of weight * (x_a - x_b)(x_a - x_b)': the weighted distances' gradient in M."""
         S = np.zeros_like(X)
-        self.spread(X, weights, S)
+        self.accumulate(X, weights, S)
         product = X.T @ S
         return (product + product.T) / 2
 
-    def spread(self, X: Floats, weights: Floats, S: Floats) -> None:
+    def accumulate(self, X: Floats, weights: Floats, S: Floats) -> None:
         """Add to S so that X'S grows by the gradient of the weighted distances."""
-        _spread(self.rows, X, weights, S)
+        _accumulate(self.rows, X, weights, S)
 
 
 def distinct_pairs(X: Floats, first: Ints, second: Ints) -> tuple[Pairs, Ints]:
@@ -60,7 +60,7 @@ def _distances(rows: Ints, X: Floats, Z: Floats) -> Floats:
 
 
 @kernel
-def _spread(rows: Ints, X: Floats, weights: Floats, S: Floats) -> None:
+def _accumulate(rows: Ints, X: Floats, weights: Floats, S: Floats) -> None:
     for pair in range(len(rows)):
         weight = weights[pair]
         if weight != 0:

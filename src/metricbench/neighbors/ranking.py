@@ -1,32 +1,32 @@
 """Kernels that rank neighbours in groups of equal distance, and count their votes.
 
 Each takes a block of squared distances, one row per query. Two distances are equal when they
-differ by less than TOLERANCE times the sum of the smaller one and `spread`, the data's scale.
+differ by less than TOLERANCE times the sum of the smaller one and `scale`, the data's scale.
 """
 
 import numpy as np
 
-from metricbench.arrays import Floats, Ints
-from metricbench.compiled import kernel
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.compiled import kernel
 
 TOLERANCE = 1e-9
 LANES = 16
 
 
 @kernel
-def _tie_limit(squared: float, spread: float) -> float:
+def _tie_limit(squared: float, scale: float) -> float:
     """The largest squared distance that ties with `squared`."""
     distance = np.sqrt(max(squared, 0.0))
-    return (distance + TOLERANCE * (distance + spread)) ** 2
+    return (distance + TOLERANCE * (distance + scale)) ** 2
 
 
 @kernel
 def _insert(value: float, smallest: Floats) -> None:
     """Keep the smallest values in order, without branches, which would be mispredicted."""
     for place in range(len(smallest)):
-        held = smallest[place]
-        smallest[place] = held if held < value else value
-        value = value if held < value else held
+        current = smallest[place]
+        smallest[place] = current if current < value else value
+        value = value if current < value else current
 
 
 @kernel
@@ -43,9 +43,9 @@ def _kth_at_most(row: Floats, smallest: Floats, minima: Floats) -> float:
 
 
 @kernel
-def _shortlist(row: Floats, spread: float, smallest: Floats, minima: Floats, found: Ints) -> int:
+def _shortlist(row: Floats, scale: float, smallest: Floats, minima: Floats, found: Ints) -> int:
     """Put in `found` the columns no farther than the k-th nearest, k being `len(smallest)`."""
-    limit, count = _tie_limit(_kth_at_most(row, smallest, minima), spread), np.uintp(0)
+    limit, count = _tie_limit(_kth_at_most(row, smallest, minima), scale), np.uintp(0)
     for j in range(len(row)):
         found[count] = j
         count += np.uintp(row[j] <= limit)
@@ -53,7 +53,7 @@ def _shortlist(row: Floats, spread: float, smallest: Floats, minima: Floats, fou
     for place in range(count):
         if len(smallest) < LANES or row[found[place]] < smallest[-1]:
             _insert(row[found[place]], smallest)
-    limit, kept = _tie_limit(smallest[-1], spread), 0
+    limit, kept = _tie_limit(smallest[-1], scale), 0
     for place in range(count):
         found[kept] = found[place]
         kept += row[found[place]] <= limit
@@ -63,7 +63,7 @@ def _shortlist(row: Floats, spread: float, smallest: Floats, minima: Floats, fou
 @kernel
 def _rank(
     row: Floats,
-    spread: float,
+    scale: float,
     smallest: Floats,
     minima: Floats,
     work: Ints,
@@ -74,10 +74,10 @@ def _rank(
 
     Group g, nearest first, is `order[ends[g]:ends[g + 1]]`, and is in column order.
     """
-    left = _shortlist(row, spread, smallest, minima, work)
+    left = _shortlist(row, scale, smallest, minima, work)
     groups = taken = ends[0] = 0
     while taken < len(smallest) and left > 0:
-        limit = _tie_limit(smallest[taken], spread)
+        limit = _tie_limit(smallest[taken], scale)
         kept = 0
         for place in range(left):
             column = work[place]
@@ -92,27 +92,27 @@ def _rank(
 
 
 @kernel
-def first_nearest(block: Floats, spread: float, k: int) -> Ints:
+def first_nearest(block: Floats, scale: float, k: int) -> Ints:
     """The k nearest columns of each row, nearest first. Equal distances go by column order."""
     smallest, minima, ends = np.empty(k), np.empty(LANES), np.empty(k + 1, np.intp)
     work, order = np.empty(block.shape[1], np.intp), np.empty(block.shape[1], np.intp)
     nearest = np.empty((len(block), k), np.intp)
     for i in range(len(block)):
-        _rank(block[i], spread, smallest, minima, work, order, ends)
+        _rank(block[i], scale, smallest, minima, work, order, ends)
         for place in range(k):
             nearest[i, place] = order[place]
     return nearest
 
 
 @kernel
-def nearest_groups(row: Floats, spread: float, k: int) -> tuple[Ints, Floats]:
+def nearest_groups(row: Floats, scale: float, k: int) -> tuple[Ints, Floats]:
     """One row's columns up to the last that ties with the k-th, and their shared votes."""
     work, order, ends = (
         np.empty(len(row), np.intp),
         np.empty(len(row), np.intp),
         np.empty(k + 1, np.intp),
     )
-    groups = _rank(row, spread, np.empty(k), np.empty(LANES), work, order, ends)
+    groups = _rank(row, scale, np.empty(k), np.empty(LANES), work, order, ends)
     inside, votes = ends[groups - 1], np.ones(ends[groups])
     votes[inside:] = (k - inside) / (ends[groups] - inside)
     return order[: ends[groups]].copy(), votes
@@ -136,7 +136,7 @@ def first_votes(nearest: Ints, codes: Ints, n_classes: int) -> tuple[Floats, Int
 
 @kernel
 def shared_votes(
-    block: Floats, spread: float, k: int, codes: Ints, class_sizes: Ints
+    block: Floats, scale: float, k: int, codes: Ints, class_sizes: Ints
 ) -> tuple[Floats, Ints]:
     """k votes, of which the last tie group shares those that are left, and the winner."""
     smallest, minima, ends = np.empty(k), np.empty(LANES), np.empty(k + 1, np.intp)
@@ -144,7 +144,7 @@ def shared_votes(
     votes = np.zeros((len(block), len(class_sizes)))
     winners = np.zeros(len(block), np.intp)
     for i in range(len(block)):
-        groups = _rank(block[i], spread, smallest, minima, work, order, ends)
+        groups = _rank(block[i], scale, smallest, minima, work, order, ends)
         # Counted in whole numbers, so that equal votes compare equal.
         inside, tied = ends[groups - 1], ends[groups] - ends[groups - 1]
         for place in range(ends[groups]):

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metricbench.arrays import Bools, Floats, Ints
-from metricbench.neighbors.distances import SquaredDistances, blocks
+from metricbench._utils.arrays import Bools, Floats, Ints
+from metricbench.neighbors.euclidean import SquaredDistances, blocks
 from metricbench.neighbors.pairs import Pairs, distinct_pairs
 from metricbench.neighbors.ranking import first_nearest
 
@@ -35,7 +35,7 @@ def _nearest(X: Floats, codes: Ints, k: int, same_class: bool) -> Ints:
             block = distances(X[members[part]])
             if same_class:
                 np.fill_diagonal(block[:, part], np.inf)
-            nearest[members[part], :count] = pool[first_nearest(block, distances.spread, count)]
+            nearest[members[part], :count] = pool[first_nearest(block, distances.scale, count)]
     return nearest
 
 

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from metricbench.report.score_titles import ShownScore
 from metricbench.report.study import CELL, Study
 from metricbench.report.tables import Cell, Table
 from metricbench.report.verdict import Verdict
-from metricbench.study.score_names import SCORES
+from metricbench.study.standings import best_first, by_split
+from metricbench.tuning.scores import SCORES
 
 
 def score_tables(study: Study) -> Iterator[Table]:
@@ -18,26 +20,20 @@ def score_tables(study: Study) -> Iterator[Table]:
     for data, jobs in study.scores.groupby(["dataset", "variant"], sort=False):
         names = [name for name in SCORES if jobs[name].notna().any()]
         means = jobs.groupby(["method", "encoding"])[names].mean()
-        best = {name: SCORES[name].sign * (SCORES[name].sign * means[name]).max() for name in names}
-        rows = [
-            [
-                Cell(study.method_title(*column)),
-                *(
-                    Cell(study.number(value, name), value == best[name])
-                    for name, value in means.loc[column].items()
-                ),
-                *(
-                    [Cell(study.number(tied.get((*data, *column), np.nan), "accuracy"))]
-                    * bool(len(tied))
-                ),
-            ]
-            for column in study.columns(jobs)
-        ]
-        header = [
-            "Method",
-            *(SCORES[name].label for name in names),
-            *["Rows with tied neighbours (%)"] * bool(len(tied)),
-        ]
+        best = {
+            name: means[name].get(best_first(by_split(jobs, name), SCORES[name].sign)[0])
+            for name in names
+        }
+        header, rows = ["Method", *(ShownScore(name).label for name in names)], []
+        for column in study.columns(jobs):
+            row = [Cell(study.method_title(*column))]
+            for name, value in means.loc[column].items():
+                row.append(Cell(study.number(value, name), value == best[name]))
+            if len(tied):
+                row.append(Cell(study.number(tied.get((*data, *column), np.nan), "accuracy")))
+            rows.append(row)
+        if len(tied):
+            header.append("Rows with tied neighbours (%)")
         yield Table(
             f"{study.data_title(*data)}: means over the splits. The best is in bold.", header, rows
         )

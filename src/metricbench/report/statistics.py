@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from metricbench.arrays import Floats
+from metricbench._utils.arrays import Floats
+from metricbench.study.standings import best_first
 
 LEVEL = 0.05
 
@@ -43,9 +44,8 @@ def against_the_best(scores: pd.DataFrame, sign: int, test_share: float) -> pd.D
     `behind`, `half_width` and `p` compare it with the best on the splits that both have. A method
     that lacks some splits is not the best unless all do.
     """
-    scores = sign * scores.dropna(axis=1, how="all")
-    standing = pd.DataFrame({"failed": scores.isna().any(), "mean": scores.mean()})
-    order = standing.sort_values(["failed", "mean"], ascending=[True, False], kind="stable").index
+    order = best_first(scores, sign)
+    means, scores = scores[order].mean(), sign * scores
     best = scores[order[0]]
     rows = [
         corrected_difference(gaps.to_numpy(), test_share)
@@ -53,9 +53,7 @@ def against_the_best(scores: pd.DataFrame, sign: int, test_share: float) -> pd.D
         else (np.nan,) * 3
         for name in order
     ]
-    result = pd.DataFrame(rows, order, ["behind", "half_width", "p"]).assign(
-        mean=sign * standing["mean"]
-    )
+    result = pd.DataFrame(rows, means.index, ["behind", "half_width", "p"]).assign(mean=means)
     return result.assign(p=np.r_[np.nan, holm(result["p"].to_numpy()[1:])])
 
 

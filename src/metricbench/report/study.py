@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from metricbench import storage
-from metricbench.study.score_names import SCORES, Score
+from metricbench._utils import parquet
+from metricbench.report.score_titles import ShownScore
 from metricbench.study.spec import ANY_ENCODING, TUNED_ENCODING
 
 CELL = ["dataset", "variant", "method", "encoding"]
@@ -32,19 +32,22 @@ class Study:
         return self.config["score"]
 
     @property
-    def score(self) -> Score:
-        return SCORES[self.score_name]
+    def score(self) -> ShownScore:
+        return ShownScore(self.score_name)
 
     @property
     def score_label(self) -> str:
-        unit = " (%)" if self.score.percent else " (lower is better)" * (self.score.sign < 0)
-        return f"Test {self.score.title}{unit}"
+        if self.score.sign < 0:
+            return f"Test {self.score.title} (lower is better)"
+        return f"Test {self.score.title} (%)" if self.score.percent else f"Test {self.score.title}"
 
     def number(self, value: float, score: str | None = None) -> str:
         if math.isnan(value):
             return "–"
         return (
-            f"{100 * value:z.1f}" if SCORES[score or self.score_name].percent else f"{value:z.3f}"
+            f"{100 * value:z.1f}"
+            if ShownScore(score or self.score_name).percent
+            else f"{value:z.3f}"
         )
 
     def dataset(self, name: str) -> dict[str, Any]:
@@ -75,7 +78,21 @@ class Study:
         return summary.assign(n_failed=summary["n_failed"] - summary["n_ok"], score=self.score_name)
 
 
+def in_encoding(rows: pd.DataFrame, encoding: str) -> pd.DataFrame:
+    """The results for one encoding. Where it made no difference, the one result stands for it."""
+    return rows[rows["encoding"].isin([encoding, ANY_ENCODING])].assign(encoding=encoding)
+
+
+def in_each_encoding(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each method's results for each encoding that it was run in, on whichever data set."""
+    parts = []
+    for _, own in rows.groupby("method", sort=False):
+        encodings = [name for name in own["encoding"].unique() if name != ANY_ENCODING]
+        parts += [in_encoding(own, name) for name in encodings or [ANY_ENCODING]]
+    return pd.concat(parts).sort_index(kind="stable").reset_index(drop=True)
+
+
 def load_study(folder: Path) -> Study:
-    scores, about = storage.read(folder / "scores.parquet", "scores")
-    measures = storage.read(folder / "measures.parquet", "measures")[0]
+    scores, about = parquet.read(folder / "scores.parquet", "scores")
+    measures = parquet.read(folder / "measures.parquet", "measures")[0]
     return Study(scores.to_pandas(), measures.to_pandas(), about["study"], about["versions"])

@@ -3,13 +3,12 @@
 import math
 import re
 from dataclasses import dataclass
-from itertools import product
 from typing import Any
 
 import pandas as pd
 
-from metricbench.report.study import Study
-from metricbench.study.spec import ANY_ENCODING
+from metricbench.report.study import Study, in_each_encoding
+from metricbench.study.standings import best_first, by_split
 
 LATEX_ESCAPES = {
     "\\": r"\textbackslash{}",
@@ -56,28 +55,26 @@ def main_tables(study: Study) -> list[Table]:
 
 def _table(study: Study, cells: pd.DataFrame, across: str, caption: str) -> Table:
     titles = dict(zip(cells[across], cells["title"], strict=True))
-    # A mean that leaves out failed splits is not comparable, so it cannot be the best.
-    best = (
-        cells[cells["n_failed"] == 0]
-        .groupby(across)["mean"]
-        .agg("max" if study.score.sign > 0 else "min")
-    )
+    best = {key: _best_mean(study, own) for key, own in cells.groupby(across)}
+    cells = in_each_encoding(cells)
     found = {(c.method, c.encoding, getattr(c, across)): c for c in cells.itertuples()}
     columns = study.columns(cells)
-    # Where the encoding makes no difference, the one result stands in each of a method's rows.
-    encoded = [column for column in columns if column[1] != ANY_ENCODING]
-    for (method, encoding), key in product(encoded, titles):
-        if (method, ANY_ENCODING, key) in found:
-            found[method, encoding, key] = found[method, ANY_ENCODING, key]
-    columns = [c for c in columns if c in encoded or c[0] not in dict(encoded)]
     rows = [
         [
             Cell(study.method_title(*column)),
-            *(_cell(study, found.get((*column, key)), best.get(key, math.inf)) for key in titles),
+            *(_cell(study, found.get((*column, key)), best[key]) for key in titles),
         ]
         for column in columns
     ]
     return Table(f"{caption} The best mean is in bold.", ["Method", *titles.values()], rows)
+
+
+def _best_mean(study: Study, cells: pd.DataFrame) -> float:
+    """Of the summary's cells for one data set and variant."""
+    jobs = study.scores.merge(cells[["dataset", "variant"]].drop_duplicates())
+    scores = by_split(jobs, study.score_name)
+    order = best_first(scores, study.score.sign)
+    return scores[order[0]].mean() if order else math.inf
 
 
 def _cell(study: Study, cell: Any, best: float) -> Cell:

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from metricbench.report.statistics import LEVEL, Ranking, against_the_best, rank_across
-from metricbench.report.study import Study
+from metricbench.report.study import Study, in_each_encoding
 from metricbench.report.tables import Cell, Table
-from metricbench.study.spec import ANY_ENCODING
+from metricbench.study.standings import by_split
 
 BASELINES = {
     "euclidean": "plain Euclidean distance",
@@ -34,11 +34,11 @@ def verdicts(study: Study) -> Iterator[Verdict]:
         if jobs[study.score_name].isna().all():
             yield Verdict(dataset, title, None, "No method gave a result.", None)
             continue
-        scores = jobs.pivot(index="seed", columns=["method", "encoding"], values=study.score_name)
+        scores = by_split(jobs, study.score_name)
         test_share = (
             jobs["n_test"] / jobs[["n_train", "n_validation", "n_test"]].sum(axis=1)
         ).mean()
-        standing = against_the_best(scores[study.columns(jobs)], study.score.sign, test_share)
+        standing = against_the_best(scores, study.score.sign, test_share)
         text = _in_words(study, standing)
         if lacking := [study.method_title(*name) for name in scores if scores[name].isna().any()]:
             text += f" {_listed(lacking)} gave no result on some splits."
@@ -47,10 +47,9 @@ def verdicts(study: Study) -> Iterator[Verdict]:
 
 def _in_words(study: Study, standing: pd.DataFrame) -> str:
     score, others = study.score, standing.iloc[1:]
-    name, mean = (
-        study.method_title(*standing.index[0]),
-        study.number(standing["mean"].iloc[0]) + "%" * score.percent,
-    )
+    percent, points = ("%", " points") if score.percent else ("", "")
+    name = study.method_title(*standing.index[0])
+    mean = study.number(standing["mean"].iloc[0]) + percent
     if others.empty:
         return f"The {score.title} of {name} was {mean}."
     sentences = [
@@ -75,8 +74,7 @@ def _in_words(study: Study, standing: pd.DataFrame) -> str:
                 else ""
             )
             sentences.append(
-                f"It leads {words} by {study.number(row['behind'])}"
-                f"{' points' * score.percent}{interval}."
+                f"It leads {words} by {study.number(row['behind'])}{points}{interval}."
             )
     return " ".join(sentences)
 
@@ -111,13 +109,10 @@ def ranking(study: Study) -> Ranking | None:
     """Of the methods that have every result on every data set, if there are enough of both."""
     if study.config["variants"]:  # those of one data set are not independent
         return None
-    cells = study.summary[study.summary["n_failed"] == 0]
+    cells = in_each_encoding(study.summary).query("n_failed == 0")
     means = study.score.sign * cells.pivot(
         index="dataset", columns=["method", "encoding"], values="mean"
     )
-    for method, encoding in means:
-        if (method, ANY_ENCODING) in means:  # where the encoding makes no difference
-            means[method, encoding] = means[method, encoding].fillna(means[method, ANY_ENCODING])
     means = means.dropna(axis=1)
     return rank_across(means) if min(means.shape) >= FEWEST_FOR_RANKS else None
 

@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from metricbench import storage
+from metricbench._utils import parquet
 from metricbench.errors import InputError
 from metricbench.study.results import SCALARS, SCHEMA, read_result
 from metricbench.study.spec import LABELS, Job
@@ -19,8 +19,8 @@ BATCH = 200  # one-row tables take far more memory than their values, until they
 def main(manifest: str, folder: str) -> None:
     tables, about = collect(Path(manifest), Path(folder))
     for name in LONG_TABLES:
-        storage.write(Path(folder, f"{name}.parquet"), name, tables[name])
-    storage.write(Path(folder, "scores.parquet"), "scores", tables["scores"], **about)
+        parquet.write(Path(folder, f"{name}.parquet"), name, tables[name])
+    parquet.write(Path(folder, "scores.parquet"), "scores", tables["scores"], **about)
 
 
 def collect(
@@ -54,7 +54,7 @@ def collect(
     table_of = {job.dataset: folder / "data" / f"{job.table}.parquet" for job in jobs}
     for dataset in planned["study"]["datasets"]:
         if (table := table_of.get(dataset["name"])) and (table.exists() or not partial):
-            header = storage.read(table, "table", [])[1]
+            header = parquet.read(table, "table", [])[1]
             dataset |= {"class_names": header["columns"][-1]["levels"], "table": header["about"]}
     return tables, {"study": planned["study"], "versions": versions}
 

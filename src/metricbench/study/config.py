@@ -12,13 +12,14 @@ from pydantic import (
     model_validator,
 )
 
-from metricbench.data.catalogue import catalogue
+from metricbench._utils.config_model import Strict, numbers_from_text, validated
+from metricbench.data.catalogue.entries import catalogue
 from metricbench.data.schema import Column, Count, Label, ReadOptions, Split
 from metricbench.errors import unknown
-from metricbench.strict import Strict, numbers_from_text, validated
-from metricbench.study.registry import MEASURES, METHODS, USUAL_MEASURES
-from metricbench.study.score_names import SCORES
+from metricbench.learners.registry import METHODS
+from metricbench.study.measures.registry import MEASURE_NAMES, USUAL_MEASURES
 from metricbench.study.spec import TUNED_ENCODING
+from metricbench.tuning.scores import SCORES
 
 ENCODINGS = ("int", "bin", TUNED_ENCODING)
 NAME = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,59}"
@@ -56,7 +57,7 @@ NUMBERS = BeforeValidator(numbers_from_text)
 Seed = Annotated[int, Field(ge=0, lt=2**32, strict=True), NUMBERS]
 Settings = Annotated[dict[str, JsonValue], NUMBERS]
 Encoding = Annotated[str, _one_of("encoding", ENCODINGS)]
-Measure = Annotated[str, _one_of("measure", MEASURES)]
+Measure = Annotated[str, _one_of("measure", MEASURE_NAMES)]
 DISTINCT = AfterValidator(_no_repeats)
 SOME = Field(min_length=1)
 
@@ -221,7 +222,7 @@ class Config(Strict):
     neighbors: Annotated[list[Count], SOME, DISTINCT] = [3]
     """The values of k that each trial chooses among."""
     score: Annotated[str, _one_of("score", SCORES)] = "accuracy"
-    """To tune for: `accuracy`, `balanced_accuracy`, `macro_f1`, `mae` or `quadratic_kappa`."""
+    """What to tune for and rank by: one of the [scores](#scores)."""
     measures: Annotated[list[Measure], DISTINCT] = USUAL_MEASURES
     """What else to record: `details`, `robustness`, `curves`, `snapshots`, `bound`."""
     variants: Annotated[list[Variant], DISTINCT] = []

@@ -8,30 +8,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from metricbench.arrays import Floats
+from metricbench._utils.imports import load
 from metricbench.data.schema import Split
-from metricbench.data.table import Table, load_table
-from metricbench.imports import load
-from metricbench.levels import find_levels
-from metricbench.measures import Measures
-from metricbench.moves import Moves
-from metricbench.neighbors.classifier import TIE_RULES
-from metricbench.study.model import Model
+from metricbench.data.table import Table
+from metricbench.data.table_file import load_table
+from metricbench.learners.predictors import Predictor
+from metricbench.neighbors.votes import TIE_RULES, TopK
+from metricbench.study.measures.run import Records, Run
 from metricbench.study.results import write_result
-from metricbench.study.robustness import robustness
-from metricbench.study.score_names import SCORES
-from metricbench.study.scores import FUNCTIONS, confusion_matrix
-from metricbench.study.search import Rows, Trial, best_of, reason_of
 from metricbench.study.spec import Job, canonical
-from metricbench.study.splits import Parts, draw_features, seed_from, split_table
-from metricbench.study.tuning import Tuner
+from metricbench.tuning.scores import SCORES
+from metricbench.tuning.search import Trial, best_of, reason_of
+from metricbench.tuning.splits import Parts, draw_features, seed_from, split_table
+from metricbench.tuning.tuner import Tuner
 
 ALSO_SCORED_AT = (1, 3, 5, 7)
-ARRAYS = ("metric_", "widths_", "retention_rates_")
 LIBRARIES = ("metric_learn", "numba", "numpy", "pandas", "scipy", "sklearn", "torch")
-ROWS_FOR_TIES = 500
 
 
 def main(spec: str, table: str, output: str) -> None:
@@ -56,15 +48,12 @@ def run_job(job: Job, table: Table) -> dict[str, Any]:
         "n_test": len(parts.test),
         "n_trials": len(outcome.trials),
         "n_failed_trials": sum(trial.score is None for trial in outcome.trials),
-        "trials": [
-            vars(t) | {"settings": canonical(t.settings), "chosen_encoding": t.encoding}
-            for t in outcome.trials
-        ],
+        "trials": list(map(_record_of, outcome.trials)),
     }
     if outcome.winner is None:
         return result | {"status": "failed", "reason": outcome.trials[-1].reason}
     try:
-        tested = _test(job, tuner, parts, outcome.winner, outcome.model)
+        tested = _test(job, tuner, parts, outcome.winner, outcome.predictor)
     except (MemoryError, OSError):
         raise
     except tuner.failures as error:
@@ -75,51 +64,50 @@ def run_job(job: Job, table: Table) -> dict[str, Any]:
     )
 
 
+def _record_of(trial: Trial) -> dict[str, Any]:
+    return vars(trial) | _choices_of(trial, {})
+
+
+def _choices_of(trial: Trial, fixed: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "settings": canonical(fixed | trial.settings),
+        "chosen_encoding": trial.encoding,
+        "neighbors": trial.vote.n_neighbors,
+    }
+
+
 def _test(
-    job: Job, tuner: Tuner, parts: Parts, winner: Trial, model: Model | None
+    job: Job, tuner: Tuner, parts: Parts, winner: Trial, predictor: Predictor | None
 ) -> dict[str, Any]:
     encoder, (train, test) = tuner.encoded(winner.encoding, parts.train, parts.test)
-    if parts.refit or model is None:
-        model = tuner.refit(winner, encoder, train)
-    k, target = winner.neighbors, tuner.table.target.cat
-    predicted = test.predictions(model, [k or 1], job.ties)[0]
-    confusion = confusion_matrix(test.codes, predicted, test.n_classes)
-    measures = list(_under_each_rule(model, test, k))
-    if job.details:
-        measures += _details(model, test, k, confusion)
-    if job.robustness:
-        moves = Moves(find_levels(train.X, encoder.layout_, only_int=False))
-        seed = seed_from(job.origin, job.seed, "slips")
-        measures += robustness(model, test, moves, k or 1, job.ties, seed)
-    for path in job.measures:
-        measures += load(path)(model.estimator, train, test)
-    names = target.categories.tolist()
+    if parts.refit or predictor is None:
+        predictor = tuner.fit(winner.settings, encoder, train)
+    (prediction,) = test.predictions(predictor, [winner.vote])
+    run = Run(job, predictor, winner.vote, encoder.layout_, train, test, prediction)
+    measures = [_under_each_rule, *map(load, job.measures)]
+    names, ordered = tuner.table.class_names, tuner.table.target.cat.ordered
     return {
         "status": "ok",
         "reason": "",
         **{
-            name: FUNCTIONS[name](confusion)
+            name: score(prediction)
             for name, score in SCORES.items()
-            if target.ordered or not score.needs_order
+            if ordered or "order" not in score.needs
         },
         "validation_score": winner.score,
-        "settings": canonical(job.settings | winner.settings),
-        "chosen_encoding": winner.encoding,
-        "neighbors": k,
-        "measures": measures,
+        **_choices_of(winner, job.settings),
+        "measures": [record for measure in measures for record in measure(run)],
         "predictions": [
             (row, names[truth], names[guess])
-            for row, truth, guess in zip(parts.test.tolist(), test.codes, predicted, strict=True)
+            for row, truth, guess in zip(
+                parts.test.tolist(), prediction.truth, prediction.predicted, strict=True
+            )
         ],
-        "arrays": [
-            (name.rstrip("_"), array.shape, array.ravel())
-            for name in ARRAYS
-            if isinstance(array := getattr(model.estimator, name, None), np.ndarray)
-        ],
+        "arrays": [(name, array.shape, array.ravel()) for name, array in predictor.arrays.items()],
     }
 
 
-def _pilots(trials: list[Trial], score: str) -> Measures:
+def _pilots(trials: list[Trial], score: str) -> Records:
     """The best validation score of each stage before the last."""
     for stage in range(trials[-1].stage):
         best = best_of([trial for trial in trials if trial.stage == stage], score)
@@ -127,20 +115,10 @@ def _pilots(trials: list[Trial], score: str) -> Measures:
             yield "pilot_score", stage, best.score
 
 
-def _under_each_rule(model: Model, test: Rows, k: int | None) -> Measures:
+def _under_each_rule(run: Run) -> Records:
     """The winner's test accuracy by tie rule and number of neighbours. None of it is chosen on."""
-    if k is not None:
-        neighbors = sorted(n for n in {*ALSO_SCORED_AT, k} if n <= len(model.X))
-        for ties in TIE_RULES:
-            accuracies = test.scores(model, neighbors, ties, "accuracy")
-            yield from (
-                (f"accuracy_{ties}", *one) for one in zip(neighbors, accuracies, strict=True)
-            )
-
-
-def _details(model: Model, test: Rows, k: int | None, confusion: Floats) -> Measures:
-    for cell in np.flatnonzero(confusion).tolist():
-        yield "confusion", cell, confusion.flat[cell]
-    if k is not None:
-        voters = model.voters(test.X[:ROWS_FOR_TIES], k, "share")
-        yield "tied_rows", k, float(np.mean([len(rows) > k for rows, _, _ in voters]))
+    if (chosen := run.vote.n_neighbors) is not None:
+        sizes = sorted(k for k in {*ALSO_SCORED_AT, chosen} if k <= len(run.train.X))
+        votes = [TopK(k, ties) for ties in TIE_RULES for k in sizes]
+        for vote, prediction in zip(votes, run.test.predictions(run.predictor, votes), strict=True):
+            yield f"accuracy_{vote.ties}", vote.k, SCORES["accuracy"](prediction)

@@ -4,30 +4,26 @@ import json
 from pathlib import Path
 from typing import Any
 
-from metricbench.data.catalogue import catalogue
-from metricbench.files import sha256_of, write_text
+from metricbench._utils.files import write_text
+from metricbench.data.catalogue.entries import catalogue
 from metricbench.study.config import Named, Variant
-from metricbench.study.plan import Plan, method_of
-from metricbench.study.sources import source_digest
+from metricbench.study.digests import source_digest
+from metricbench.study.plan import Plan
 from metricbench.study.spec import digest
-
-TEMPLATES = Path(__file__).parents[1] / "report" / "templates"
 
 
 def manifest_name(plan: Plan) -> str:
     """Changes with the jobs, their presentation, and the code that gathers them."""
-    modules = ["metricbench.study.collect", *["metricbench.models.best"] * bool(plan.models)]
-    return digest([list(plan.jobs), _description(plan), source_digest(modules)])
-
-
-def report_code() -> str:
-    templates = sorted(map(sha256_of, TEMPLATES.iterdir()))
-    return digest([source_digest(["metricbench.report.build"]), templates])
+    modules = ["metricbench.study.collect"]
+    if plan.models:
+        modules.append("metricbench.study.best_model")
+    return digest([list(plan.jobs), _description(plan), source_digest(modules, everything=True)])
 
 
 def write_manifest(plan: Plan, path: Path) -> None:
     jobs = [vars(job) for job in plan.jobs.values()]
-    write_alone(path, json.dumps({"study": _description(plan), "jobs": jobs}))
+    storable = [name for name, method in plan.methods.items() if method.stored_as]
+    write_alone(path, json.dumps({"study": _description(plan), "jobs": jobs, "storable": storable}))
 
 
 def write_alone(path: Path, text: str) -> None:
@@ -54,7 +50,7 @@ def _description(plan: Plan) -> dict[str, Any]:
                 described |= {"title": entry.title, "note": entry.note}
         datasets.append(described)
     for chosen in config.methods:
-        method = method_of(chosen)
+        method = plan.methods[chosen.name]
         title, note = (chosen.name, "") if chosen.base else (method.title, method.note)
         methods.append({"name": chosen.name, "title": title, "note": note})
     return {

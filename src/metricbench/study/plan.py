@@ -9,14 +9,16 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
+from metricbench._utils.imports import allow_local_modules, module_of
 from metricbench.errors import InputError
-from metricbench.imports import allow_local_modules, module_of
+from metricbench.learners.method import Method
+from metricbench.learners.registry import METHODS, method_at
 from metricbench.study.config import Config, DatasetEntry, MethodEntry, Variant
+from metricbench.study.digests import source_digest
+from metricbench.study.measures.registry import functions_for
 from metricbench.study.recipes import PlannedTable, plan_table
-from metricbench.study.registry import METHODS, Method
-from metricbench.study.score_names import SCORES
-from metricbench.study.sources import source_digest
 from metricbench.study.spec import ANY_ENCODING, TUNED_ENCODING, Job
+from metricbench.tuning.scores import SCORES
 
 NO_VARIANT = Variant.model_construct(name="")
 
@@ -26,6 +28,8 @@ class Plan:
     config: Config
     tables: dict[str, PlannedTable]
     jobs: dict[str, Job]
+    methods: dict[str, Method]
+    """By their names in the config."""
 
     @property
     def models(self) -> dict[str, str]:
@@ -38,7 +42,9 @@ class Plan:
         return {
             job.dataset: job.table
             for job in self.jobs.values()
-            if job.dataset in own and job.storable and not self.config.variants
+            if job.dataset in own
+            and self.methods[job.method].stored_as
+            and not self.config.variants
         }
 
 
@@ -50,7 +56,7 @@ def make_plan(config: Config) -> Plan:
         if variant.datasets and dataset.name not in variant.datasets:
             continue
         table = plan_table(dataset, variant)
-        if SCORES[config.score].needs_order and table.unordered_classes:
+        if "order" in SCORES[config.score].needs and table.unordered_classes:
             raise InputError(
                 f"score: {config.score} needs ordered classes, which {dataset.name!r} lacks"
             )
@@ -60,12 +66,12 @@ def make_plan(config: Config) -> Plan:
                 jobs |= {job.name: job for job in _jobs(config, dataset, variant, entry, table)}
     if not jobs:
         raise InputError("the limits on methods and variants leave no job to run")
-    return Plan(config, tables, jobs)
+    return Plan(config, tables, jobs, {entry.name: _method_of(entry) for entry in config.methods})
 
 
-def method_of(entry: MethodEntry) -> Method:
+def _method_of(entry: MethodEntry) -> Method:
     if entry.estimator:
-        return Method(entry.name, entry.estimator, storable=False)
+        return method_at(entry.name, entry.estimator)
     return METHODS[entry.base or entry.name]
 
 
@@ -77,20 +83,20 @@ def _applies(entry: MethodEntry, dataset: DatasetEntry, variant: Variant) -> boo
 def _jobs(
     config: Config, dataset: DatasetEntry, variant: Variant, entry: MethodEntry, table: PlannedTable
 ) -> Iterator[Job]:
-    method = method_of(entry)
+    method = _method_of(entry)
     encodings = {
         name: ["int", "bin"] if name == TUNED_ENCODING else [name]
         for name in entry.encodings or config.encodings
     }
-    if method.encoding or table.no_ordinal:
-        encodings = {ANY_ENCODING: [method.encoding or "int"]}
+    if method.input or table.no_ordinal:
+        encodings = {ANY_ENCODING: [method.input or "int"]}
     search = {
         name: choice.model_dump(exclude_defaults=True)
         for name, choice in entry.search.items()
         if name not in variant.settings
     }
     fixed = {name: value for name, value in method.settings.items() if name not in search}
-    measures = sorted(path for name, path in method.measures.items() if name in config.measures)
+    measures = functions_for(method, config.measures)
     runs = [method.estimator, *([method.space] if method.space else []), *measures]
     split = table.split.model_dump(exclude_defaults=True)
     for (encoding, encode_as), seed in product(encodings.items(), config.seeds):
@@ -106,6 +112,7 @@ def _jobs(
             features=variant.features or dataset.features,
             encode_as=encode_as,
             estimator=method.estimator,
+            built_in=method.built_in,
             space=method.space,
             settings=fixed | entry.settings | variant.settings,
             search=search,
@@ -113,10 +120,7 @@ def _jobs(
             ties=config.ties,
             neighbors=sorted(config.neighbors),
             score=config.score,
-            details="details" in config.measures,
-            robustness="robustness" in config.measures,
             measures=measures,
-            storable=method.storable,
             code=_code("metricbench.study.job", *map(module_of, runs)),
         )
 

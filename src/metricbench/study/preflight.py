@@ -3,9 +3,9 @@
 import inspect
 from typing import Any
 
+from metricbench._utils.imports import load
 from metricbench.errors import InputError, unknown
-from metricbench.imports import load
-from metricbench.study.plan import Plan, method_of
+from metricbench.study.plan import Plan
 
 
 def check_methods(plan: Plan) -> None:
@@ -19,7 +19,7 @@ def check_methods(plan: Plan) -> None:
             values += [(name, value) for value in choice.values or (choice.low, choice.high)]
         if values or entry.estimator:
             try:
-                _check(_estimator_class(method_of(entry).estimator), values)
+                _check(_estimator_class(plan.methods[entry.name].estimator), values)
             except InputError as error:
                 raise InputError(f"methods: {entry.name}: {error}") from None
 

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from metricbench.data.catalogue import catalogue
-from metricbench.data.schema import Column, FileRecipe, ReadOptions, Recipe, Split
+from metricbench._utils.files import sha256_of
+from metricbench.data.catalogue.entries import catalogue
+from metricbench.data.catalogue.recipe import Recipe
+from metricbench.data.schema import Column, FileRecipe, ReadOptions, Split
 from metricbench.errors import InputError
-from metricbench.files import sha256_of
+from metricbench.study import own_file
 from metricbench.study.config import DatasetEntry, Variant
-from metricbench.study.registry import OWN_DATA
-from metricbench.study.sources import source_digest
+from metricbench.study.digests import source_digest
 from metricbench.study.spec import digest
 
 
@@ -19,8 +20,6 @@ class PlannedTable:
     recipe: Recipe | FileRecipe
     split: Split
     name: str
-    module: str
-    """The one whose `main` makes it."""
     no_ordinal: bool = False
     unordered_classes: bool = False
     """This and the last are false for a user's file, which the plan does not read."""
@@ -54,8 +53,8 @@ def _of_file(
     )
     module, split = "metricbench.data.prepare_file", variant.split or dataset.split
     content = digest([recipe.model_dump(exclude={"file"}), source_digest([module])])
-    split = split or Split(**OWN_DATA["split"])
-    return PlannedTable(dataset.origin, recipe, split, f"{dataset.origin}-{content}", module)
+    split = split or Split(**own_file.SPLIT)
+    return PlannedTable(dataset.origin, recipe, split, f"{dataset.origin}-{content}")
 
 
 def _of_catalogue(
@@ -80,7 +79,10 @@ def _of_catalogue(
         raise InputError(f"discretise: data set {dataset.name!r} has no numeric column")
     if (variant.features or dataset.features or 1) > len(used):
         raise InputError(f"data set {dataset.name!r} has only {len(used)} features")
-    module, split = "metricbench.data.prepare", variant.split or dataset.split or entry.split
+    module, split = (
+        "metricbench.data.catalogue.prepare",
+        variant.split or dataset.split or entry.split,
+    )
     name = f"{dataset.origin}-{digest([recipe.model_dump(), source_digest([module])])}"
     no_ordinal, unordered = not levels and "ordinal" not in used, recipe.target.kind != "ordinal"
-    return PlannedTable(dataset.origin, recipe, split, name, module, no_ordinal, unordered)
+    return PlannedTable(dataset.origin, recipe, split, name, no_ordinal, unordered)

@@ -5,10 +5,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from metricbench import storage
+from metricbench._utils import parquet
 from metricbench.errors import InputError
-from metricbench.study.score_names import SCORES
 from metricbench.study.spec import Job
+from metricbench.tuning.scores import SCORES
 
 TEXT, WHOLE, REAL = pa.string(), pa.int64(), pa.float64()
 SCALARS = {
@@ -51,14 +51,14 @@ SCHEMA = pa.schema(SCALARS | {name: pa.list_(pa.struct(kinds)) for name, kinds i
 
 def write_result(path: Path, job: Job, result: dict[str, Any], versions: dict[str, str]) -> None:
     row: dict[str, Any] = {name: [] for name in LISTS} | job.labels | result
-    storage.write(
+    parquet.write(
         path, "job", pa.Table.from_pylist([row], SCHEMA), job=vars(job), versions=versions
     )
 
 
 def read_result(path: Path, job: Job, columns: list[str]) -> tuple[pa.Table, dict[str, str]]:
     """Some columns of `job`'s result, and the versions of the libraries that made it."""
-    table, about = storage.read(path, "job", columns)
+    table, about = parquet.read(path, "job", columns)
     for key, planned in vars(job).items():
         if about["job"].get(key) != planned:
             raise InputError(

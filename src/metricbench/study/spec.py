@@ -5,6 +5,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from metricbench.tuning.spec import Tuning
+
 LABELS = ("dataset", "encoding", "method", "seed", "variant")
 ANY_ENCODING = "any"
 TUNED_ENCODING = "tuned"
@@ -16,21 +18,6 @@ def canonical(value: Any) -> str:
 
 def digest(value: Any) -> str:
     return hashlib.sha256(canonical(value).encode()).hexdigest()[:16]
-
-
-@dataclass(frozen=True)
-class Tuning:
-    """A method, and how to tune it."""
-
-    estimator: str
-    space: str | None
-    settings: dict[str, Any]
-    search: dict[str, Any]
-    encode_as: list[str]
-    trials: int
-    neighbors: list[int]
-    ties: str
-    score: str
 
 
 @dataclass(frozen=True)
@@ -46,10 +33,8 @@ class Job(Tuning):
     """The name that seeds the split."""
     split: dict[str, Any]
     features: int | None
-    details: bool
-    robustness: bool
     measures: list[str]
-    storable: bool
+    """The functions that measure its winner, as "module:function"."""
     code: str
     """A digest of the source that it runs."""
 

@@ -12,7 +12,7 @@ from metricbench.data.inference.numbers import as_limit
 from metricbench.data.inference.scales import natural_order
 from metricbench.data.reading.sheet import Cell, as_text
 from metricbench.data.schema import Column
-from metricbench.layout import Kind
+from metricbench.features.layout import Kind
 
 MOST_RANKS = 11  # a scale from 0 to 10
 NOT_A_VALUE = re.compile(r"n/?a|n\.a\.?|nan|null|nil|-+|missing|#?n/d|[-+]?inf(inity)?")

@@ -1,5 +1,7 @@
 """Rows to classify, read as the training rows were."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from metricbench.data.inference.cells import Cells, cells_of
@@ -12,7 +14,7 @@ from metricbench.errors import InputError
 
 
 def new_rows(
-    sheet: Sheet, columns: list[Column], decimal: str | None
+    sheet: Sheet, columns: Sequence[Column], decimal: str | None
 ) -> tuple[pd.DataFrame, list[str]]:
     """The sheet's rows in the kinds and levels of earlier ones, and warnings about what is new."""
     try:

@@ -1,4 +1,4 @@
-"""Joining what a user states and a file declares with what is inferred, and the target's rules."""
+"""Joining what a user states and a file declares with what is inferred."""
 
 from collections.abc import Collection, Sequence
 from itertools import takewhile
@@ -7,12 +7,9 @@ import pandas as pd
 
 from metricbench.data.inference.cells import Cells, identities
 from metricbench.data.inference.kinds import NON_ANSWER, Decision, decide, quoted, why_ignored
-from metricbench.data.limits import check_limit
 from metricbench.data.reading.sheet import Cell, Sheet, key
 from metricbench.data.schema import Column
 from metricbench.errors import InputError
-
-MOST_NUMBERED_CLASSES = 30
 
 
 def decided(
@@ -57,13 +54,13 @@ def _completed(
         missing |= set(found.missing)
         if given.kind == "ordinal":
             known = found.levels if found.kind == "ordinal" else tuple(code_order)
-            levels = known or _numbers(found.name, cells, missing)
+            levels = known or sorted_numbers(found.name, cells, missing)
     levels = tuple(level for level in levels if identities([level]).isdisjoint(gaps))
     missing |= {label for label in given.missing if identities([label]).isdisjoint(cells.counts)}
     return Column(name=found.name, kind=given.kind, levels=levels, missing=tuple(sorted(missing)))
 
 
-def _numbers(name: str, cells: Cells, missing: set[str]) -> tuple[str, ...]:
+def sorted_numbers(name: str, cells: Cells, missing: set[str]) -> tuple[str, ...]:
     answers = [answer for answer, label in cells.labels.items() if label not in missing]
     if any(isinstance(answer, str) for answer in answers):
         raise InputError(
@@ -83,26 +80,3 @@ def checked_values(cells: Cells, column: Column) -> pd.Series:
             "add it to levels or to missing"
         )
     return values
-
-
-def classes(cells: Cells, column: Column, stated: bool) -> pd.Series:
-    if column.kind == "ignored":
-        raise InputError(f"the target {column.name!r} cannot be ignored")
-    if column.kind == "numeric":
-        levels = _numbers(column.name, cells, set(column.missing))
-        whole = all(float(level).is_integer() for level in levels)
-        if len(levels) > min(MOST_NUMBERED_CLASSES if whole else 10, len(cells) / 3):
-            raise InputError(
-                f"the target {column.name!r} is continuous, with {len(levels)} different numbers; "
-                "metricbench predicts classes, so group them into a few first"
-            )
-        column = column.model_copy(update={"kind": "ordinal", "levels": levels})
-    labels = checked_values(cells, column)
-    present = labels.dropna().unique().tolist()
-    if len(present) < 2:
-        found = f"only one class, {present[0]!r}" if present else "no value in any row"
-        raise InputError(f"the target {column.name!r} has {found}")
-    if len(present) == labels.count() > 3:
-        raise InputError(f"the target {column.name!r} differs in every row; is it an id?")
-    check_limit("classes", len(present), f"the target {column.name!r}")
-    return labels if stated or len(present) > 2 else labels.cat.as_unordered()

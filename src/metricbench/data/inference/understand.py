@@ -1,12 +1,13 @@
 """A whole sheet as a typed table, with every decision on record."""
 
 from collections.abc import Collection
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from metricbench.arrays import Ints
+from metricbench._utils.arrays import Ints
+from metricbench.data.description import DescribedColumn, Description
 from metricbench.data.inference.cells import Cells, cells_of, identities
 from metricbench.data.inference.kinds import (
     Decision,
@@ -15,12 +16,13 @@ from metricbench.data.inference.kinds import (
     why_ignored,
 )
 from metricbench.data.inference.leaks import gives_away
-from metricbench.data.inference.stated import checked_values, classes, decided
+from metricbench.data.inference.stated import checked_values, decided
+from metricbench.data.inference.target import target_of_column
 from metricbench.data.limits import check_limit
 from metricbench.data.reading.sheet import Cell, Sheet, from_frame
 from metricbench.data.schema import Column
 from metricbench.data.table import Table
-from metricbench.errors import InputError
+from metricbench.errors import InputError, wording
 
 FEW = 5  # rows of a class, or groups
 
@@ -28,7 +30,7 @@ FEW = 5  # rows of a class, or groups
 def understand(
     sheet: Sheet, target: str, group: str | None, columns: Collection[Column], decimal: str | None
 ) -> Table:
-    """`columns` are the user's corrections. The table's `about` holds the decisions and notes."""
+    """`columns` are the user's corrections. The table's description has each decision."""
     stated = {sheet.find(column.name): column for column in columns}
     target = sheet.find(target, "target column")
     group = group and sheet.find(group, "group column")
@@ -37,9 +39,8 @@ def understand(
     cells = cells_of(sheet, list(sheet.columns), decimal)
     gaps = missing_marks(cells.values())
     outcome = decided(target, cells[target], sheet, stated.get(target), gaps)
-    labels = classes(cells.pop(target), outcome.column, target in stated)
-    labelled = labels.notna().to_numpy()
-    labels = labels[labelled].reset_index(drop=True).cat.remove_unused_categories()
+    typed_target = target_of_column(cells.pop(target), outcome.column, target in stated)
+    labels, labelled = typed_target.classes, typed_target.labelled
     cells = {name: column.of_rows(labelled) for name, column in cells.items()}
     groups = cells[group].groups() if group else None
     decisions = [
@@ -48,18 +49,16 @@ def understand(
         else _feature(name, column, sheet, stated.get(name), gaps)
         for name, column in cells.items()
     ]
-    table = _table(sheet, cells, decisions, labels, groups)
-    kind = "ordinal" if labels.cat.ordered else "nominal"
-    table.about["target"] = outcome.column.model_dump(mode="json") | {
-        "kind": kind,
-        "levels": list(labels.cat.categories),
-    }
-    table.about["rows_without_label"] = int(np.sum(~labelled))
-    if not labelled.all():
-        table.about["notes"].append(f"Left out {np.sum(~labelled)} row(s) with no {target!r}.")
+    table = _table(cells, decisions, labels, groups)
+    description = _description(sheet, cells, decisions, table)
+    kind, unlabelled = "ordinal" if labels.cat.ordered else "nominal", int(np.sum(~labelled))
+    if unlabelled:
+        description.notes.append(wording(f"Left out {unlabelled} row(s) with no {target!r}."))
     if outcome.warning:
-        table.about["warnings"].append(f"{target!r}: {outcome.warning}.")
-    return table
+        description.warnings.append(f"{target!r}: {outcome.warning}.")
+    column = outcome.column.model_copy(update={"kind": kind, "levels": tuple(table.class_names)})
+    of_target = {"target": column, "rows_without_label": unlabelled}
+    return replace(table, description=description.model_copy(update=of_target))
 
 
 def understand_frame(
@@ -75,7 +74,8 @@ def understand_frame(
         else Decision(Column(name=name, kind="numeric"), "an array's column")
         for name, column in cells.items()
     ]
-    return _table(sheet, cells, decisions, labels, groups)
+    table = _table(cells, decisions, labels, groups)
+    return replace(table, description=_description(sheet, cells, decisions, table))
 
 
 def _feature(
@@ -88,7 +88,6 @@ def _feature(
 
 
 def _table(
-    sheet: Sheet,
     cells: dict[str, Cells],
     decisions: list[Decision],
     labels: pd.Series,
@@ -99,7 +98,7 @@ def _table(
         reasons = "".join(f"; {d.column.name!r} is {d.reason}" for d in decisions[:3])
         raise InputError(f"no column is left to learn from{reasons}")
     for column in used:
-        check_limit("levels", len(column.levels), f"column {column.name!r}")
+        check_limit("levels", len(column.levels), "column", column.name)
     width = sum(len(column.levels) or 1 for column in used)
     check_limit("encoded columns", width, "the table")
     check_limit("encoded cells", width * len(labels), "the table")
@@ -108,6 +107,13 @@ def _table(
     features = pd.DataFrame(
         {column.name: checked_values(cells[column.name], column) for column in used}
     )
+    return Table(features, labels, groups)
+
+
+def _description(
+    sheet: Sheet, cells: dict[str, Cells], decisions: list[Decision], table: Table
+) -> Description:
+    features, labels = table.features, table.target
     counts = labels.value_counts(sort=False)
     warnings = [f"{d.column.name!r}: {d.warning}." for d in decisions if d.warning] + [
         f"{name!r} alone gives the class away. If it is known only afterwards, make it ignored."
@@ -118,25 +124,25 @@ def _table(
         warnings.append(
             f"Fewer than {FEW} rows have the class {quoted(rare)}, so its scores mean little."
         )
-    about = {
-        "rows": len(labels),
-        "header": sheet.has_header,
-        "classes": list(map(list, counts.items())),
-        "columns": [_described(decision, sheet, cells) for decision in decisions],
-        "notes": list(sheet.notes),
-        "warnings": warnings,
-    }
-    return Table(features, labels, groups, about)
+    return Description(
+        rows=len(labels),
+        header=sheet.has_header,
+        classes=list(counts.items()),
+        columns=[_described(decision, sheet, cells) for decision in decisions],
+        notes=list(sheet.notes),
+        warnings=warnings,
+    )
 
 
-def _described(decision: Decision, sheet: Sheet, cells: dict[str, Cells]) -> dict[str, Any]:
+def _described(decision: Decision, sheet: Sheet, cells: dict[str, Cells]) -> DescribedColumn:
     column = decision.column
     counts, missing = cells[column.name].counts, identities(column.missing)
     answered = sum(count for answer, count in counts.items() if answer not in missing)
-    return column.model_dump(mode="json") | {
-        "title": sheet.titles.get(column.name, ""),
-        "reason": decision.reason,
-        "has_other_levels": column.kind == "nominal"
-        and not identities(sheet.categories.get(column.name, ())) <= identities(column.levels),
-        "n_missing": len(cells[column.name]) - answered,
-    }
+    declared = identities(sheet.categories.get(column.name, ()))
+    return DescribedColumn(
+        **dict(column),
+        title=sheet.titles.get(column.name, ""),
+        reason=decision.reason,
+        has_other_levels=column.kind == "nominal" and not declared <= identities(column.levels),
+        n_missing=len(cells[column.name]) - answered,
+    )

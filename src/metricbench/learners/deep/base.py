@@ -5,24 +5,25 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import torch
-from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.base import ClassNamePrefixFeaturesOutMixin
 from sklearn.utils import check_consistent_length, check_random_state
 from torch import Tensor
 
-from metricbench.arrays import Floats, Ints
-from metricbench.checks import COUNT, NON_NEGATIVE, POSITIVE, Each, Limits, OneOf, Range
-from metricbench.errors import InputError
-from metricbench.learners.base import Learner
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.checks import COUNT, NON_NEGATIVE, POSITIVE, Each, Limits, OneOf, Range
+from metricbench.errors import InputError, wording
+from metricbench.learners.base import EmbeddingLearner
 from metricbench.learners.deep import network
+from metricbench.learners.deep.distance import Network, unit_inputs
 from metricbench.learners.deep.training import LOWEST_RATE, Adam, Objective, Trainer
 
 WEIGHT_STEPS = 50  # in a round, which ends with the rate steps and a record of the losses
 RATE_STEPS = 5
 RECORDED_ROWS = 512  # of the training rows; all pairs of more would take longer than the round
-COLLAPSED = 1e-4  # of the embedding's spread at the start
+COLLAPSED = 1e-4  # of the embedding's extent at the start
 
 
-class DeepLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
+class DeepLearner(ClassNamePrefixFeaturesOutMixin, EmbeddingLearner):
     """A Siamese ReLU network, trained by Adam on all the pairs of each batch of rows."""
 
     _limits: ClassVar[Limits] = {
@@ -66,7 +67,24 @@ class DeepLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any, X_test: Any = None, y_test: Any = None) -> Self:
-        """Test rows, if given, are only watched: their pairs' loss goes to `test_loss_curve_`."""
+        """Train the network.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            Encoded rows.
+        y : array-like of shape (n_samples,)
+            Their labels.
+        X_test : array-like of shape (n_test_samples, n_features), default=None
+            Rows that are only watched: their pairs' loss goes to `test_loss_curve_`.
+        y_test : array-like of shape (n_test_samples,), default=None
+            Their labels.
+
+        Returns
+        -------
+        self : object
+            The fitted learner.
+        """
         X, codes = self._training_data(X, y)
         if (X_test is None) != (y_test is None):
             raise InputError("give both X_test and y_test, or neither")
@@ -90,9 +108,11 @@ class DeepLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
         self._n_features_out = sizes[-1]
         return self
 
-    def transform(self, X: Any) -> Floats:
-        inputs = self._inputs(self._new_rows(X))
-        return network.embed(inputs, [torch.tensor(W) for W in self.weights_]).numpy()
+    def _distance(self) -> Network:
+        return Network(self.input_low_, self.input_scale_, self.weights_)
+
+    def _arrays(self) -> dict[str, Floats]:
+        return {"retention_rates": self.retention_rates_}
 
     def _train(
         self, trainer: Trainer, inputs: Tensor, codes: Tensor, watched: list[tuple[Tensor, Tensor]]
@@ -102,7 +122,7 @@ class DeepLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
         on_rates = Adam([trainer.rates], float(self.retention_learning_rate), 0.0)
         watched = [(rows, network.pair_signs(classes)) for rows, classes in watched]
         steps, losses, objectives, rates = [0], [], [], []
-        starting_spread = _spread(inputs, trainer.deterministic(inputs))
+        starting_extent = _extent(inputs, trainer.deterministic(inputs))
         while True:
             weights = trainer.deterministic(inputs)
             losses.append(
@@ -113,7 +133,7 @@ class DeepLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
             )
             objectives.append(losses[-1][0] + trainer.penalty())
             rates.append(trainer.rates.tolist())
-            self._report(f"step {steps[-1]}, objective {objectives[-1]:.6g}")
+            self._report(wording(f"step {steps[-1]}, objective {objectives[-1]:.6g}"))
             if not np.isfinite(objectives[-1]):
                 raise FloatingPointError(f"{type(self).__name__} diverged; lower its learning_rate")
             settled = len(steps) > 1 and abs(objectives[-1] - objectives[-2]) < self.tol
@@ -125,7 +145,7 @@ class DeepLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
             for batch in islice(batches, RATE_STEPS if self.retention_learning_rate else 0):
                 on_rates.step([trainer.rate_gradient(*batch)])
                 trainer.rates.clamp_(LOWEST_RATE, 1)
-        if _spread(inputs, weights) < COLLAPSED * starting_spread:
+        if _extent(inputs, weights) < COLLAPSED * starting_extent:
             raise FloatingPointError(
                 f"{type(self).__name__} collapsed: every row maps to one point"
             )
@@ -137,7 +157,7 @@ class DeepLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
 
     def _inputs(self, X: Floats) -> Tensor:
         return network.with_ones(
-            torch.from_numpy(np.clip((X - self.input_low_) * self.input_scale_, 0, 1))
+            torch.from_numpy(unit_inputs(X, self.input_low_, self.input_scale_))
         )
 
     def _tensors(self, X: Floats, codes: Ints, device: torch.device) -> tuple[Tensor, Tensor]:
@@ -157,6 +177,6 @@ class DeepLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
         return "cuda"
 
 
-def _spread(inputs: Tensor, weights: list[Tensor]) -> float:
+def _extent(inputs: Tensor, weights: list[Tensor]) -> float:
     embedding = network.embed(inputs.double(), [W.double() for W in weights])
     return (embedding - embedding[0]).abs().max().item() if (inputs != inputs[0]).any() else 0.0

@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 
 from scipy.stats import loguniform
 
-from metricbench.arrays import Floats, Ints
-from metricbench.checks import NON_NEGATIVE, Limits, Range
-from metricbench.layout import Layout
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.checks import NON_NEGATIVE, Limits, Range
+from metricbench.features.layout import Layout
 from metricbench.learners.deep.base import DeepLearner
 from metricbench.learners.deep.training import LOWEST_RATE
 from metricbench.learners.space import Stage
@@ -25,36 +25,40 @@ class NormalDML(DeepLearner):
 
     Parameters
     ----------
-    layer_sizes : sequence of int
+    layer_sizes : sequence of int, default=(64, 10)
         The hidden layers' sizes, then the embedding's.
-    gamma : float
+    gamma : float, default=2.0
         The squared distance that divides similar pairs from dissimilar ones.
-    learning_rate, weight_decay : float
-        Adam's.
-    batch_size : int
+    learning_rate : float, default=0.0001
+        Adam's step size.
+    batch_size : int, default=64
         The rows in a batch, all of whose pairs count.
-    batch_norm : bool
+    batch_norm : bool, default=False
         Standardise each hidden layer before its ReLU.
-    max_iter : int
+    weight_decay : float, default=0.0
+        Adam's weight decay.
+    max_iter : int, default=2000
         The largest number of weight updates.
-    tol : float
+    tol : float, default=1e-06
         Stop when a round of 50 updates changes the objective by less than this.
-    device : "auto", "cpu" or "cuda"
+    device : {"auto", "cpu", "cuda"}, default="auto"
         Where to train. "auto" takes CUDA if there is one. `transform` runs on the CPU.
-    random_state : int, RandomState or None
+    random_state : int, RandomState or None, default=None
         With a seed, runs on one machine's CPU repeat exactly.
-    verbose : bool
+    verbose : bool, default=False
         Report progress on standard error.
 
     Attributes
     ----------
-    weights_ : list of arrays
+    weights_ : list of ndarray of shape (n_outputs, n_inputs + 1)
         The test-time network: each layer's weights times its rate, with the bias as last column.
-    retention_rates_ : array of shape (n_layers,)
+    retention_rates_ : ndarray of shape (n_layers,)
+        Each layer's rate.
     n_iter_ : int
-    curve_steps_ : array
+        The number of steps made.
+    curve_steps_ : ndarray of shape (n_rounds + 1,)
         The numbers of updates after which the curves were recorded.
-    loss_curve_, test_loss_curve_, objective_curve_, retention_curve_ : arrays
+    loss_curve_, test_loss_curve_, objective_curve_, retention_curve_ : ndarray of n_rounds + 1 rows
         The test-time network's loss on the pairs of up to 512 training rows, and on those of
         `X_test` (or None); the first plus the regulariser; and the rates.
 
@@ -69,6 +73,52 @@ class DMLCons(DeepLearner):
     """As `NormalDML`, but each update keeps each weight with probability `retention_rate`.
 
     At test time the weights are multiplied by that rate.
+
+    Parameters
+    ----------
+    layer_sizes : sequence of int, default=(64, 10)
+        The hidden layers' sizes, then the embedding's.
+    gamma : float, default=2.0
+        The squared distance that divides similar pairs from dissimilar ones.
+    learning_rate : float, default=0.0001
+        Adam's step size.
+    batch_size : int, default=64
+        The rows in a batch, all of whose pairs count.
+    batch_norm : bool, default=False
+        Standardise each hidden layer before its ReLU.
+    weight_decay : float, default=0.0
+        Adam's weight decay.
+    max_iter : int, default=2000
+        The largest number of weight updates.
+    tol : float, default=1e-06
+        Stop when a round of 50 updates changes the objective by less than this.
+    device : {"auto", "cpu", "cuda"}, default="auto"
+        Where to train. "auto" takes CUDA if there is one. `transform` runs on the CPU.
+    random_state : int, RandomState or None, default=None
+        With a seed, runs on one machine's CPU repeat exactly.
+    verbose : bool, default=False
+        Report progress on standard error.
+    retention_rate : float in [0.05, 1], default=0.5
+        The chance that an update keeps a weight.
+
+    Attributes
+    ----------
+    weights_ : list of ndarray of shape (n_outputs, n_inputs + 1)
+        The test-time network: each layer's weights times its rate, with the bias as last column.
+    retention_rates_ : ndarray of shape (n_layers,)
+        Each layer's rate.
+    n_iter_ : int
+        The number of steps made.
+    curve_steps_ : ndarray of shape (n_rounds + 1,)
+        The numbers of updates after which the curves were recorded.
+    loss_curve_, test_loss_curve_, objective_curve_, retention_curve_ : ndarray of n_rounds + 1 rows
+        The test-time network's loss on the pairs of up to 512 training rows, and on those of
+        `X_test` (or None); the first plus the regulariser; and the rates.
+
+    Raises
+    ------
+    FloatingPointError
+        From `fit`, if training diverges or maps every row to one point.
     """
 
     _limits: ClassVar[Limits] = DeepLearner._limits | {"retention_rate": Range(LOWEST_RATE, 1)}
@@ -102,11 +152,54 @@ class ADroDML(DMLCons):
 
     Parameters
     ----------
-    beta : float
+    layer_sizes : sequence of int, default=(64, 10)
+        The hidden layers' sizes, then the embedding's.
+    gamma : float, default=2.0
+        The squared distance that divides similar pairs from dissimilar ones.
+    learning_rate : float, default=0.0001
+        Adam's step size.
+    batch_size : int, default=64
+        The rows in a batch, all of whose pairs count.
+    batch_norm : bool, default=False
+        Standardise each hidden layer before its ReLU.
+    weight_decay : float, default=0.0
+        Adam's weight decay.
+    max_iter : int, default=2000
+        The largest number of weight updates.
+    tol : float, default=1e-06
+        Stop when a round of 50 updates changes the objective by less than this.
+    device : {"auto", "cpu", "cuda"}, default="auto"
+        Where to train. "auto" takes CUDA if there is one. `transform` runs on the CPU.
+    random_state : int, RandomState or None, default=None
+        With a seed, runs on one machine's CPU repeat exactly.
+    verbose : bool, default=False
+        Report progress on standard error.
+    retention_rate : float in [0.05, 1], default=0.5
+        Every layer's rate at the start.
+    beta : float, default=1e-06
         The weight of the regulariser, Delta * prod |W| * prod sqrt(rate). Delta is about 1,000 on
         MNIST and 50 on wine quality, with the paper's constants B and V taken as 1.
-    retention_learning_rate : float
+    retention_learning_rate : float, default=0.01
         Adam's, for the rates. 0 freezes them.
+
+    Attributes
+    ----------
+    weights_ : list of ndarray of shape (n_outputs, n_inputs + 1)
+        The test-time network: each layer's weights times its rate, with the bias as last column.
+    retention_rates_ : ndarray of shape (n_layers,)
+        Each layer's rate.
+    n_iter_ : int
+        The number of steps made.
+    curve_steps_ : ndarray of shape (n_rounds + 1,)
+        The numbers of updates after which the curves were recorded.
+    loss_curve_, test_loss_curve_, objective_curve_, retention_curve_ : ndarray of n_rounds + 1 rows
+        The test-time network's loss on the pairs of up to 512 training rows, and on those of
+        `X_test` (or None); the first plus the regulariser; and the rates.
+
+    Raises
+    ------
+    FloatingPointError
+        From `fit`, if training diverges or maps every row to one point.
     """
 
     _limits: ClassVar[Limits] = DMLCons._limits | {

@@ -1,0 +1,3 @@
+from generate.build import main
+
+main()

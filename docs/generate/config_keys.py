@@ -1,0 +1,39 @@
+"""The config's keys, from the models that check them."""
+
+import json
+
+from pydantic import BaseModel
+
+from metricbench.data.schema import Column, Split
+from metricbench.study.config import Choice, Config, DatasetEntry, MethodEntry, Variant
+from metricbench.tuning.scores import SCORES
+
+MODELS: dict[str, type[BaseModel]] = {
+    "study": Config,
+    "dataset": DatasetEntry,
+    "column": Column,
+    "split": Split,
+    "method": MethodEntry,
+    "choice": Choice,
+    "variant": Variant,
+}
+
+
+def keys_table(name: str) -> str:
+    lines = ["| Key | Default | Meaning |", "|---|---|---|"]
+    for key, field in MODELS[name].model_fields.items():
+        if field.is_required():
+            default = "required"
+        else:
+            default = f"`{json.dumps(field.default)}`" if field.default else ""
+        lines.append(f"| `{key}` | {default} | {field.description} |")
+    return "\n".join(lines)
+
+
+def scores_table() -> str:
+    lines = ["| Score | Better | Needs | Meaning |", "|---|---|---|---|"]
+    for name, score in SCORES.items():
+        meaning = " ".join((score.function.__doc__ or "").split())
+        better = "higher" if score.sign > 0 else "lower"
+        lines.append(f"| `{name}` | {better} | {', '.join(score.needs)} | {meaning} |")
+    return "\n".join(lines)

@@ -1,0 +1,12 @@
+"""Names for the array types that the numeric code passes around."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+AFFECTS_RESULTS = False
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]

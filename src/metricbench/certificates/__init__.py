@@ -1,0 +1,1 @@
+"""How many of a row's answers can change before its prediction might."""

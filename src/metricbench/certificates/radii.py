@@ -1,0 +1,92 @@
+"""How many answers of a row can change before its prediction might.
+
+Changes are put to the classifier itself while they are few enough, so its rule for ties holds
+whatever it is. Beyond that, a bound takes over if there is one.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from metricbench._utils.arrays import Bools, Floats, Ints
+from metricbench.features.moves import Moves
+
+Predict = Callable[[Floats], Ints]
+Bound = Callable[[Floats, Ints, int, int], int]
+"""From a row, its answers, its class and the most that is wanted, to a radius of 1 or more."""
+
+MOST_VARIANTS = 2000  # of one row at one radius; all those at radius 1 are tried, however many
+ROWS_AT_ONCE = 256
+CELLS_AT_ONCE = 2**20
+
+
+def certified_radii(
+    X: Floats, moves: Moves, predict: Predict, bound: Bound | None, up_to: int | None = None
+) -> Ints:
+    """For each row, an r such that no r moves or fewer, in different questions, change its class.
+
+    It is at most `up_to` and the number of questions. It is 0 only if one move does change it.
+    """
+    most = moves.n_questions if up_to is None else min(up_to, moves.n_questions)
+    if most == 0 or len(X) == 0:
+        return np.zeros(len(X), np.intp)
+    distinct, index = np.unique(X, axis=0, return_inverse=True)
+    parts = np.array_split(distinct, -(-len(distinct) // ROWS_AT_ONCE))
+    radii = [_radii(part, moves, predict, bound, most) for part in parts]
+    return np.concatenate(radii)[index.ravel()]
+
+
+def _radii(X: Floats, moves: Moves, predict: Predict, bound: Bound | None, most: int) -> Ints:
+    answers, classes, radii = moves.answers(X), predict(X), np.zeros(len(X), np.intp)
+    targets = [moves.targets(row) for row in answers]
+    for size in range(1, most + 1):
+        variants = {
+            row: _combinations(targets[row], moves, size)
+            for row in np.flatnonzero(radii == size - 1)
+            if size == 1 or _count(targets[row], moves, size) <= MOST_VARIANTS
+        }
+        if not variants:
+            continue
+        rows = np.repeat(list(variants), [len(found) for found in variants.values()])
+        kept = _kept(X, answers, classes, rows, np.vstack(list(variants.values())), moves, predict)
+        for row in np.setdiff1d(list(variants), rows[~kept]):
+            radii[row] = size
+            if bound and size == 1 < most:
+                radii[row] = bound(X[row], answers[row], int(classes[row]), most)
+    return radii
+
+
+def _kept(
+    X: Floats,
+    answers: Ints,
+    classes: Ints,
+    rows: Ints,
+    targets: Ints,
+    moves: Moves,
+    predict: Predict,
+) -> Bools:
+    """Whether each variant of a row keeps the row's class."""
+    step = max(1, CELLS_AT_ONCE // X.shape[1])
+    parts = (slice(start, start + step) for start in range(0, len(rows), step))
+    predicted = [predict(moves.moved(X, answers, rows[part], targets[part])) for part in parts]
+    return np.concatenate(predicted) == classes[rows]
+
+
+def _count(targets: Ints, moves: Moves, size: int) -> float:
+    """How many combinations of this size there are."""
+    ways = np.ones(moves.n_questions)
+    per_question = np.bincount(moves.question_of[targets], minlength=moves.n_questions)
+    for _ in range(size - 1):
+        ways = np.r_[0, np.cumsum(ways * per_question)[:-1]]
+    return float(ways @ per_question)
+
+
+def _combinations(targets: Ints, moves: Moves, size: int) -> Ints:
+    """Every choice of `size` targets in different questions, one to a row."""
+    questions = moves.question_of[targets]
+    chosen = np.flatnonzero(questions <= moves.n_questions - size)[:, None]
+    for left in reversed(range(1, size)):
+        later = (questions > questions[chosen[:, -1:]]) & (questions <= moves.n_questions - left)
+        earlier, added = np.nonzero(later)
+        chosen = np.column_stack([chosen[earlier], added])
+    return targets[chosen]

@@ -1,0 +1,54 @@
+"""The options that several commands share. Each is also a key of a data set's entry."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+Options = dict[str, Any]
+"""By name, the annotation that declares an option."""
+
+
+def _reading(kind: Any, text: str) -> Any:
+    option = typer.Option(help=text, rich_help_panel="If the file is misread", show_default=False)
+    return Annotated[kind | None, option]
+
+
+READING: Options = {
+    "sheet": _reading(str, "The workbook's sheet."),
+    "separator": _reading(str, "Between cells: one character, or tab."),
+    "decimal": _reading(str, "The decimal mark: . or ,"),
+    "charset": _reading(str, "Such as cp1250."),
+    "header": _reading(bool, "Whether a row names the columns."),
+}
+"""How to get the cells out of any file."""
+
+UNDERSTANDING: Options = {
+    "group": Annotated[
+        str | None, typer.Option(help="A column, such as a household, whose rows stay together.")
+    ],
+}
+"""What the columns of a file to learn from mean."""
+
+
+def with_options(options: Options) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command these options. Those that the user sets reach it as the dict `options`."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def with_them(**given: Any) -> None:
+            values = {name: given.pop(name) for name in options}
+            command(**given, options={k: v for k, v in values.items() if v not in (None, [])})
+
+        own = inspect.signature(command).parameters
+        parameters = [own[name] for name in own if name != "options"] + [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+            for name, kind in options.items()
+        ]
+        with_them.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        with_them.__annotations__ = {one.name: one.annotation for one in parameters}
+        return with_them
+
+    return decorate

@@ -1,0 +1,46 @@
+"""From a catalogue set's recipe to a typed table."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from metricbench.data.catalogue.recipe import Recipe
+from metricbench.data.catalogue.sources import read_source
+from metricbench.data.discretise import discretised
+from metricbench.data.schema import Column
+from metricbench.data.table import Table, typed
+from metricbench.data.table_file import save_table
+
+
+def prepare(name: str, recipe: Recipe) -> Table:
+    cells = read_source(name, recipe.source)
+    merged = {old: new for new, olds in recipe.merge_classes.items() for old in olds}
+    labels = cells.iloc[:, -1].replace(merged).rename(recipe.target.name)
+    kept = ~labels.isin(recipe.drop_classes).to_numpy()
+    if recipe.sample:
+        kept &= _drawn(labels, recipe.sample)
+    cells, labels = (part[kept].reset_index(drop=True) for part in (cells, labels))
+    features = {
+        column.name: typed(_answers(cells[place], column), column)
+        for place, column in enumerate(recipe.all_columns)
+        if column.kind != "ignored"
+    }
+    frame = discretised(pd.DataFrame(features), recipe.discretise, recipe.ambiguity)
+    return Table(frame, typed(labels, recipe.target), sha256=recipe.source.sha256)
+
+
+def _answers(cells: pd.Series, column: Column) -> pd.Series:
+    return (cells.mask(cells.isin(column.missing)) if column.missing else cells).rename(column.name)
+
+
+def _drawn(labels: pd.Series, counts: dict[str, int]) -> np.ndarray:
+    """The same draw of that many rows of each class, for every study and seed."""
+    order, chosen = np.random.RandomState(0).permutation(len(labels)), np.zeros(len(labels), bool)
+    for label, count in counts.items():
+        chosen[order[labels.to_numpy()[order] == label][:count]] = True
+    return chosen
+
+
+def main(name: str, recipe: str, output: str) -> None:
+    save_table(prepare(name, Recipe.model_validate_json(recipe)), Path(output))

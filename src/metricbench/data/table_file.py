@@ -1,0 +1,56 @@
+"""A typed table as Parquet. A model's file is one too, with more in its header."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from metricbench._utils import parquet
+from metricbench.data.description import Description
+from metricbench.data.schema import Column
+from metricbench.data.table import Table, typed
+
+
+def save_table(table: Table, path: Path, kind: str = "table", **more: Any) -> None:
+    """Columns are stored by position, so that no name of a user's can clash with another."""
+    columns = [values for _, values in table.features.items()] + [table.target]
+    arrays = {str(place): pa.array(values) for place, values in enumerate(columns)}
+    if table.groups is not None:
+        arrays["group"] = pa.array(table.groups)
+    described = [_described(values).model_dump(exclude={"missing"}) for values in columns]
+    about = table.description.as_json() if table.description else {}
+    if table.sha256:
+        about["sha256"] = table.sha256
+    parquet.write(path, kind, pa.table(arrays), columns=described, about=about, **more)
+
+
+def load_table(path: Path) -> Table:
+    return stored_table(*parquet.read(path, "table"))
+
+
+def stored_table(stored: pa.Table, header: dict[str, Any]) -> Table:
+    columns = {}
+    for place, column in enumerate(header["columns"]):
+        if column["kind"] == "numeric":
+            columns[place] = stored[place].to_numpy()
+        else:  # Parquet does not promise to keep the order of levels, or those that no row has
+            columns[place] = typed(stored[place].to_pandas(), Column(**column))
+    frame = pd.DataFrame(columns).set_axis([column["name"] for column in header["columns"]], axis=1)
+    groups = stored["group"].to_numpy() if "group" in stored.column_names else None
+    return Table(frame.iloc[:, :-1], frame.iloc[:, -1], groups, *origin_of(header["about"]))
+
+
+def origin_of(about: dict[str, Any]) -> tuple[Description | None, str]:
+    """A table's description and its source's checksum, from what a header says about it."""
+    described = {key: value for key, value in about.items() if key != "sha256"}
+    return Description(**described) if described else None, about.get("sha256", "")
+
+
+def _described(values: pd.Series) -> Column:
+    if not isinstance(values.dtype, pd.CategoricalDtype):
+        return Column(name=values.name, kind="numeric")
+    levels = tuple(values.cat.categories)
+    return Column(
+        name=values.name, kind="ordinal" if values.cat.ordered else "nominal", levels=levels
+    )

@@ -1,0 +1,44 @@
+"""Encoded rows that carry their layout, so that the next step of a Pipeline can read it."""
+
+from typing import Any
+
+import numpy as np
+
+from metricbench.features.layout import Layout
+
+ATTRIBUTE = "_metricbench_layout"
+
+
+class EncodedRows(np.ndarray):
+    """An array in every other way. Picking rows keeps the layout; arithmetic drops it."""
+
+    def __getitem__(self, key: Any) -> Any:
+        picked = np.asarray(self)[key]
+        layout = layout_of(self)
+        if layout and not isinstance(key, tuple) and np.shape(picked)[1:] == self.shape[1:]:
+            return with_layout(picked, layout)
+        return picked
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else np.asarray(array)
+
+    def __reduce__(self) -> Any:
+        return with_layout, (np.asarray(self), layout_of(self))
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return self.__reduce__()
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
+
+
+def with_layout(rows: Any, layout: Layout | None) -> Any:
+    """`rows` is an array, or the DataFrame that scikit-learn's `set_output` made of one."""
+    rows = rows.view(EncodedRows) if isinstance(rows, np.ndarray) else rows
+    object.__setattr__(rows, ATTRIBUTE, layout)  # pandas would take it for a new column
+    return rows
+
+
+def layout_of(rows: Any) -> Layout | None:
+    layout = getattr(rows, ATTRIBUTE, None)
+    return layout if layout and layout[-1].stop == rows.shape[-1] else None

@@ -1,0 +1,1 @@
+"""Estimators from outside: scikit-learn's, metric-learn's and the user's own."""

@@ -1,0 +1,58 @@
+"""The one place that asks an outside estimator what it can do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.neighbors import NeighborhoodComponentsAnalysis
+from sklearn.utils import check_array
+
+from metricbench._utils.arrays import Floats, Ints
+from metricbench.learners.predictors import NeighborPredictor, Predictor
+from metricbench.neighbors.distance import Distance, Embedding, GivenFunction, LinearMap
+from metricbench.neighbors.votes import Classified, Vote
+
+KEPT_ARRAYS = ("metric_", "widths_", "retention_rates_")
+
+
+def adapted(estimator: Any, X: Floats, codes: Ints) -> Predictor:
+    """It classifies by its `dissimilarity`; failing that by `predict`, and then by `transform`."""
+    arrays = {
+        name.rstrip("_"): array
+        for name in KEPT_ARRAYS
+        if isinstance(array := getattr(estimator, name, None), np.ndarray)
+    }
+    distance: Distance
+    if hasattr(estimator, "dissimilarity"):
+        distance = GivenFunction(estimator.dissimilarity)
+    elif hasattr(estimator, "predict"):
+        return OutsideClassifier(estimator=estimator, arrays=arrays)
+    elif type(estimator) is NeighborhoodComponentsAnalysis:  # a subclass may not be linear
+        distance = LinearMap(estimator.components_)
+    else:
+        distance = OutsideEmbedding(estimator)
+    return NeighborPredictor(
+        distance=distance, X=X, codes=codes, estimator=estimator, arrays=arrays
+    )
+
+
+# Both of these pass on copies, because an outside estimator may work in place.
+
+
+@dataclass(frozen=True)
+class OutsideEmbedding(Embedding):
+    transformer: Any
+
+    def coordinates(self, X: Floats) -> Floats:
+        return check_array(self.transformer.transform(X.copy()), dtype=np.float64)
+
+
+class OutsideClassifier(Predictor):
+    def classify(
+        self, X: Floats, votes: Sequence[Vote], probabilities: bool = True
+    ) -> list[Classified]:
+        labels, shares = np.asarray(self.estimator.predict(X.copy())), None
+        if probabilities and hasattr(self.estimator, "predict_proba"):
+            shares = np.asarray(self.estimator.predict_proba(X.copy()), np.float64)
+        return [Classified(labels, shares)] * len(votes)

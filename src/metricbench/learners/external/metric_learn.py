@@ -1,0 +1,99 @@
+"""The metric-learn package's LMNN and ITML, made to take the tables of a study."""
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+from typing import Any, ClassVar
+
+import numpy as np
+
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.checks import COUNT, POSITIVE, SHARE, Limits
+from metricbench.features.layout import Layout
+from metricbench.learners.base import MahalanobisLearner
+from metricbench.learners.gmml import random_pairs
+from metricbench.learners.space import Stage
+
+
+class MetricLearnLMNN(MahalanobisLearner):
+    """metric-learn's LMNN, at a learning rate where it moves. `mu` is the weight of the push.
+
+    It refuses a class with too few rows, so this lowers the number of targets to what the smallest
+    class allows, and leaves out classes of one row.
+    """
+
+    _limits: ClassVar[Limits] = {"mu": SHARE, "learning_rate": POSITIVE, "n_targets": COUNT}
+
+    def __init__(self, mu: float = 0.5, learning_rate: float = 1e-3, n_targets: int = 3) -> None:
+        self.mu = mu
+        self.learning_rate = learning_rate
+        self.n_targets = n_targets
+
+    def _fit(self, X: Floats, codes: Ints) -> None:
+        sizes = np.bincount(codes)
+        kept, M = sizes[codes] > 1, np.eye(X.shape[1])
+        if np.sum(sizes > 1) > 1:
+            learner = metric_learn_package().LMNN(
+                init="identity",
+                n_neighbors=min(self.n_targets, sizes[sizes > 1].min() - 1),
+                learn_rate=self.learning_rate,
+                regularization=1 - self.mu,
+            )
+            M = learner.fit(X[kept], codes[kept]).get_mahalanobis_matrix()
+        self._set_metric(M)
+
+
+class MetricLearnITML(MahalanobisLearner):
+    """metric-learn's ITML on random pairs, without the pairs of equal rows that it divides by."""
+
+    _limits: ClassVar[Limits] = {"gamma": POSITIVE}
+
+    def __init__(self, gamma: float = 1.0, random_state: Any = None) -> None:
+        self.gamma = gamma
+        self.random_state = random_state
+
+    def _fit(self, X: Floats, codes: Ints) -> None:
+        first, second = random_pairs(codes, 40, self.random_state)
+        distances = np.sum((X[first] - X[second]) ** 2, axis=1)
+        apart, M = distances > 0, np.eye(X.shape[1])
+        labels = np.where(codes[first] == codes[second], 1, -1)[apart]
+        if len(set(labels)) == 2:
+            pairs = np.stack([X[first], X[second]], axis=1)[apart]
+            # ITML bounds squared distances, but metric-learn's default takes plain ones.
+            bounds = np.percentile(distances[apart], [5, 95])
+            learner = metric_learn_package().ITML(gamma=self.gamma)
+            M = learner.fit(pairs, labels, bounds=bounds).get_mahalanobis_matrix()
+        self._set_metric(M)
+
+
+def lmnn_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
+    return [Stage({"mu": [0.1, 0.3, 0.5, 0.7, 0.9]})]
+
+
+def itml_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
+    return [Stage({"gamma": [0.01, 0.1, 1.0, 10.0]})]
+
+
+@cache
+def metric_learn_package() -> Any:
+    """metric-learn, made to work with this scikit-learn.
+
+    Release 0.7.0 passes `force_all_finite`, which scikit-learn 1.8 removed for a new name.
+    """
+    import metric_learn
+    from metric_learn import _util
+
+    for name in ("check_array", "check_X_y"):
+        check = getattr(_util, name)
+        if "force_all_finite" not in inspect.signature(check).parameters:
+            setattr(_util, name, _with_old_keyword(check))
+    return metric_learn
+
+
+def _with_old_keyword(check: Callable[..., Any]) -> Callable[..., Any]:
+    def renamed(*args: Any, **kwargs: Any) -> Any:
+        if "force_all_finite" in kwargs:
+            kwargs["ensure_all_finite"] = kwargs.pop("force_all_finite")
+        return check(*args, **kwargs)
+
+    return renamed

@@ -1,0 +1,30 @@
+"""scikit-learn's own estimators, with the spaces that they are tuned over."""
+
+from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import NeighborhoodComponentsAnalysis
+
+from metricbench._utils.arrays import Floats, Ints
+from metricbench.features.layout import Layout
+from metricbench.learners.space import Stage
+
+__all__ = [
+    "DummyClassifier",
+    "LogisticRegression",
+    "NeighborhoodComponentsAnalysis",
+    "RandomForestClassifier",
+]
+
+
+def logistic_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
+    return [Stage({"C": [10 ** (power / 2) for power in range(-4, 7)]})]
+
+
+def forest_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
+    return [Stage({"max_features": ["sqrt", 0.7], "min_samples_leaf": [1, 3, 8]})]
+
+
+def nca_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
+    """NCA has no penalty, so stopping early is what keeps it from overfitting."""
+    return [Stage({"max_iter": [1, 2, 5, 15, 50]})]

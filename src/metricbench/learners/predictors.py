@@ -1,0 +1,77 @@
+"""`Predictor`: any fitted method, as what classifies encoded rows."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from metricbench._utils.arrays import Floats, Ints
+from metricbench.certificates.radii import Bound, certified_radii
+from metricbench.certificates.top_k_bound import TopKBound
+from metricbench.features.moves import Moves
+from metricbench.neighbors.distance import Distance
+from metricbench.neighbors.votes import Classified, Neighbors, TopK, Vote, Voters
+
+
+@dataclass(frozen=True, kw_only=True)
+class Predictor(ABC):
+    """A distance needs a vote to classify. A classifier does not, and ignores one."""
+
+    needs_vote: ClassVar[bool] = False
+
+    distance: Distance | None = None
+    estimator: Any = None
+    """What was fitted, for measures to look into. A loaded model has none."""
+    arrays: dict[str, Floats] = field(default_factory=dict)
+    """Fitted arrays for a job's file to keep."""
+
+    @abstractmethod
+    def classify(
+        self, X: Floats, votes: Sequence[Vote], probabilities: bool = True
+    ) -> list[Classified]:
+        """The rows under each of the votes. Without `probabilities`, those may be left out."""
+
+    def labels(self, X: Floats, vote: Vote) -> Ints:
+        return self.classify(X, [vote], probabilities=False)[0].labels
+
+    def voters(self, X: Floats, vote: Vote) -> list[Voters]:
+        raise NotImplementedError
+
+    def certify(self, X: Floats, vote: Vote, moves: Moves, up_to: int | None = None) -> Ints:
+        """For each row, how many answers can change without changing its class."""
+        return certified_radii(X, moves, *self._labels_and_bound(vote, moves), up_to)
+
+    def _labels_and_bound(
+        self, vote: Vote, moves: Moves
+    ) -> tuple[Callable[[Floats], Ints], Bound | None]:
+        return lambda X: self.labels(X, vote), None
+
+
+@dataclass(frozen=True, kw_only=True)
+class NeighborPredictor(Predictor):
+    """The training rows vote, by their distance."""
+
+    needs_vote = True
+
+    distance: Distance
+    X: Floats
+    codes: Ints
+
+    def classify(
+        self, X: Floats, votes: Sequence[Vote], probabilities: bool = True
+    ) -> list[Classified]:
+        return self._neighbors().classify(X, votes)
+
+    def voters(self, X: Floats, vote: Vote) -> list[Voters]:
+        return self._neighbors().voters(X, vote)
+
+    def _labels_and_bound(
+        self, vote: Vote, moves: Moves
+    ) -> tuple[Callable[[Floats], Ints], Bound | None]:
+        neighbors, bound = self._neighbors(), None
+        if self.distance.additive and isinstance(vote, TopK):
+            bound = TopKBound(neighbors.comparison, self.codes, vote.k, moves)
+        return lambda X: neighbors.classify(X, [vote])[0].labels, bound
+
+    def _neighbors(self) -> Neighbors:
+        return Neighbors(self.distance, self.X, self.codes)

@@ -1,0 +1,149 @@
+"""The built-in methods, as plain data: naming one imports no numeric library.
+
+The colours are Okabe and Ito's, then Paul Tol's: both palettes are safe for colour-blind readers.
+"""
+
+from typing import Any
+
+from metricbench.learners.method import Cost, Method
+
+AFFECTS_RESULTS = False  # the plan copies into each job the fields that do
+
+LINEAR = "metricbench.neighbors.distance:LinearMap"
+FORMULA = "metricbench.learners.formula:Formula"
+NETWORK: dict[str, Any] = {
+    "stored_as": "metricbench.learners.deep.distance:Network",
+    "records": ("network",),
+    "gpu": True,
+    "cost": Cost(seconds=5, per_column=1 / 200, per_cell=0, per_pair=0, megabytes=2000),
+}
+
+
+def _method(title: str, estimator: str, space: str | None = "search_space", **more: Any) -> Method:
+    """`estimator` is a path within `learners`, and `space` a function of the same module."""
+    path = f"metricbench.learners.{estimator}"
+    more = {"stored_as": LINEAR} | more
+    return Method(title, path, space and f"{path.partition(':')[0]}:{space}", **more)
+
+
+METHODS = {
+    "euclidean": _method("Euclidean", "fixed:Euclidean", None, stored_as=FORMULA, colour="#666666"),
+    "level_metric": _method(
+        "LevelMetric",
+        "level_metric:LevelMetric",
+        input="int",
+        stored_as="metricbench.learners.level_metric.basis:LevelMap",
+        records=("objective",),
+        colour="#004488",
+    ),
+    "lmnn": _method("LMNN", "lmnn:LMNN", records=("objective",), colour="#0072B2"),
+    "lmnn_nearest": _method(
+        "LMNN-nearest",
+        "lmnn:LMNN",
+        settings={"n_impostors": 10},
+        records=("objective",),
+        colour="#56B4E9",
+        note="LMNN on the triplets that MLadv uses: only each row's 10 nearest impostors.",
+    ),
+    "mladv": _method("MLadv", "mladv:MLadv", records=("objective", "triplets"), colour="#D55E00"),
+    "ord_lmnn": _method(
+        "Ord-LMNN",
+        "ord_lmnn:OrdLMNN",
+        input="int",
+        stored_as="metricbench.learners.ord_lmnn.distance:ExpectedDistance",
+        records=("objective",),
+        colour="#009E73",
+        note="A reconstruction from an author's draft code. It assumes MLadv's triplets, a margin "
+        "of 1 and fixed one-hot nominal columns, and fits the metric and thresholds together.",
+    ),
+    "drift": _method(
+        "DRIFT",
+        "drift:DRIFT",
+        records=("objective",),
+        colour="#E69F00",
+        note="A reconstruction that no formula or code of its authors confirms. It assumes a "
+        "Gaussian disturbance per triplet, MLadv's triplets, and a grid of our own.",
+    ),
+    "aml": _method(
+        "AML",
+        "aml:AML",
+        records=("objective",),
+        colour="#CC79A7",
+        note="A reimplementation of its authors' program, with the exact gradient. The number of "
+        "pairs and the grid are assumed.",
+    ),
+    "arml": _method(
+        "ARML",
+        "arml:ARML",
+        records=("objective",),
+        colour="#DDAA33",
+        note="A reimplementation of its authors' program. They tune nothing; the grid is ours.",
+    ),
+    "normal_dml": _method("NormalDML", "deep.methods:NormalDML", colour="#332288", **NETWORK),
+    "dml_cons": _method("DMLCons", "deep.methods:DMLCons", colour="#44AA99", **NETWORK),
+    "adrodml": _method(
+        "ADroDML", "deep.methods:ADroDML", "adaptive_space", colour="#882255", **NETWORK
+    ),
+    "majority": _method(
+        "Majority class",
+        "external.scikit_learn:DummyClassifier",
+        None,
+        input="int",
+        stored_as=None,
+        exported=False,
+        colour="#000000",
+    ),
+    "hamming": _method("Hamming", "fixed:Hamming", None, input="int", stored_as=FORMULA),
+    "manhattan": _method("Manhattan", "fixed:Manhattan", None, input="int", stored_as=FORMULA),
+    "gower": _method(
+        "Gower", "fixed:Gower", None, input="int", stored_as=FORMULA, colour="#999933"
+    ),
+    "mvdm": _method("MVDM", "mvdm:MVDM", input="int", stored_as=FORMULA, colour="#AA4499"),
+    "gmml": _method("GMML", "gmml:GMML"),
+    "nca": _method(
+        "NCA",
+        "external.scikit_learn:NeighborhoodComponentsAnalysis",
+        "nca_space",
+        settings={"init": "identity"},
+        exported=False,
+        colour="#CC6677",
+    ),
+    "metric_learn_lmnn": _method(
+        "metric-learn LMNN", "external.metric_learn:MetricLearnLMNN", "lmnn_space", exported=False
+    ),
+    "itml": _method("ITML", "external.metric_learn:MetricLearnITML", "itml_space", exported=False),
+    "logistic_regression": _method(
+        "Logistic regression",
+        "external.scikit_learn:LogisticRegression",
+        "logistic_space",
+        settings={"max_iter": 1000},
+        stored_as=None,
+        exported=False,
+        colour="#663333",
+    ),
+    "random_forest": _method(
+        "Random forest",
+        "external.scikit_learn:RandomForestClassifier",
+        "forest_space",
+        settings={"n_estimators": 200},
+        stored_as=None,
+        exported=False,
+        colour="#117733",
+    ),
+}
+
+
+def exported_methods() -> dict[str, Method]:
+    """By the name of their class."""
+    return {method.class_name: method for method in METHODS.values() if method.exported}
+
+
+def method_at(title: str, estimator: str) -> Method:
+    """The method that a config gives by its estimator's path. It has no search of its own."""
+    for name, method in exported_methods().items():
+        if estimator.replace(":", ".") in (
+            f"metricbench.{name}",
+            method.estimator.replace(":", "."),
+        ):
+            return Method(title, method.estimator, gpu=method.gpu, cost=method.cost)
+    return Method(title, estimator, built_in=False)

@@ -1,0 +1,61 @@
+"""A model's file: its training rows as Parquet, and its distance as JSON in the metadata.
+
+Loading one imports and runs nothing that the file names, and no estimator's inner state is part
+of the format.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from metricbench._utils import parquet
+from metricbench._utils.imports import load
+from metricbench.data.encoding import LevelEncoder
+from metricbench.data.table_file import save_table, stored_table
+from metricbench.errors import InputError
+from metricbench.learners.predictors import NeighborPredictor
+from metricbench.learners.registry import METHODS
+from metricbench.models.explain import explain
+from metricbench.models.model import Model
+from metricbench.neighbors.distance import TrainingRows
+from metricbench.neighbors.votes import TopK
+
+
+def save_model(model: Model, path: Path, **more: Any) -> None:
+    if (distance := model.predictor.distance) is None:
+        raise InputError(f"only a distance can be saved, and {model.method} gives none")
+    save_table(
+        model.table,
+        path,
+        "model",
+        distance=distance.numbers() | {"kind": distance.kind},
+        method=model.method,
+        encoding=model.encoder.encoding,
+        settings=model.settings,
+        neighbors=model.vote.n_neighbors,
+        ties=vars(model.vote)["ties"],
+        questions=explain(model),
+        **more,
+    )
+
+
+def load_model(path: Path) -> tuple[Model, dict[str, Any]]:
+    """The model, and its file's metadata."""
+    stored, header = parquet.read(path, "model")
+    try:
+        table = stored_table(stored, header)
+        encoder = LevelEncoder(header["encoding"]).fit(table.features)
+        training = TrainingRows(encoder._encode(table.features), table.codes, encoder.layout_)
+        numbers = header["distance"]
+        distance = _class_of(numbers["kind"]).from_numbers(numbers, training)
+        predictor = NeighborPredictor(distance=distance, X=training.X, codes=training.codes)
+        vote = TopK(header["neighbors"], header["ties"])
+        return Model(table, encoder, predictor, vote, header["method"], header["settings"]), header
+    except (LookupError, TypeError, ValueError) as error:
+        raise InputError(f"{path} is damaged ({error!r})") from None
+
+
+def _class_of(kind: str) -> Any:
+    for method in METHODS.values():
+        if method.stored_as and (stored_as := load(method.stored_as)).kind == kind:
+            return stored_as
+    raise KeyError(kind)

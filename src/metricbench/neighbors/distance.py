@@ -1,0 +1,156 @@
+"""`Distance`: what a fitted learner hands over, for kNN, certificates and a model's file."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from metricbench._utils.arrays import Floats, Ints
+from metricbench.errors import InputError
+from metricbench.features.layout import Layout
+from metricbench.neighbors.euclidean import SquaredDistances, blocks
+
+LARGEST_VALUE = 1e150  # squares of larger values overflow
+
+
+@dataclass(frozen=True)
+class TrainingRows:
+    """Encoded rows with their classes. A model's file holds them, so a distance need not."""
+
+    X: Floats
+    codes: Ints
+    layout: Layout
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Compares queries with a fixed set of rows."""
+
+    prepare: Callable[[Floats], Floats]
+    compare: Callable[[Floats], Floats]
+    """From prepared queries to a matrix, with a column for each of the fixed rows."""
+    n_rows: int
+    squared: bool
+    """Whether its entries are the squares of the distances."""
+    scale: float
+    """The rows' typical distance from their centre, which widens a tie. It is 0 if unknown."""
+
+    def __call__(self, queries: Floats) -> Floats:
+        return self.compare(self.prepare(queries))
+
+    def blocks(self, queries: Floats) -> Iterator[Floats]:
+        """The matrix, a few queries at a time."""
+        prepared = self.prepare(queries)
+        for part in blocks(len(prepared), self.n_rows):
+            yield self.compare(prepared[part])
+
+
+class Distance(ABC):
+    """A distance between encoded rows. Subclass `Embedding` if it has coordinates."""
+
+    kind: ClassVar[str]
+    """Its name in a model's file."""
+    additive: ClassVar[bool] = False
+    """Whether the gap between two rows' comparisons with a query is a sum over the query's answers.
+
+    A squared Mahalanobis distance is additive, and so is any sum over features. Certificates have
+    a bound only then.
+    """
+
+    @abstractmethod
+    def pairwise(self, queries: Floats, rows: Floats) -> Floats:
+        """The matrix of distances, with a row for each query."""
+
+    def separation(self, queries: Floats, rows: Floats) -> Floats:
+        """As `pairwise`, without any part that a row has even from itself."""
+        return self.pairwise(queries, rows)
+
+    def coordinates(self, X: Floats) -> Floats:
+        """Points whose Euclidean distances are those of `pairwise`."""
+        raise InputError("this distance has no coordinates, only pairwise distances")
+
+    def comparison(self, rows: Floats) -> Comparison:
+        def compare(queries: Floats) -> Floats:
+            block = np.ascontiguousarray(self.pairwise(queries, rows), dtype=np.float64)
+            if block.shape != (len(queries), len(rows)) or not np.isfinite(block).all():
+                raise InputError(
+                    "dissimilarity must give one finite number per query and training row"
+                )
+            if block.min() < 0:
+                raise InputError("dissimilarity gave a negative number")
+            return block
+
+        return Comparison(lambda queries: queries, compare, len(rows), squared=False, scale=0.0)
+
+    def numbers(self) -> dict[str, Any]:
+        """What a model's file holds of it, as JSON."""
+        raise InputError("only a built-in distance can be saved")
+
+    @classmethod
+    def from_numbers(cls, numbers: dict[str, Any], training: TrainingRows) -> Self:
+        raise NotImplementedError
+
+
+class Embedding(Distance):
+    """The Euclidean distance between the rows' coordinates."""
+
+    @abstractmethod
+    def coordinates(self, X: Floats) -> Floats: ...
+
+    def pairwise(self, queries: Floats, rows: Floats) -> Floats:
+        return cdist(self.coordinates(queries), self.coordinates(rows))
+
+    def comparison(self, rows: Floats) -> Comparison:
+        def prepare(X: Floats) -> Floats:
+            return within_range(self.coordinates(X))
+
+        squares = SquaredDistances(prepare(rows))
+        return Comparison(prepare, squares, len(rows), squared=True, scale=squares.scale)
+
+
+class Identity(Embedding):
+    """The Euclidean distance between the rows as they are."""
+
+    additive = True
+
+    def coordinates(self, X: Floats) -> Floats:
+        return X
+
+
+@dataclass(frozen=True)
+class GivenFunction(Distance):
+    """A user's function from queries and rows to their matrix."""
+
+    function: Callable[[Floats, Floats], Floats]
+
+    def pairwise(self, queries: Floats, rows: Floats) -> Floats:
+        return self.function(queries, rows)
+
+
+@dataclass(frozen=True)
+class LinearMap(Embedding):
+    """A Mahalanobis distance, by its matrix's square root."""
+
+    kind = "linear"
+    additive = True
+
+    components: Floats
+
+    def coordinates(self, X: Floats) -> Floats:
+        return X @ self.components.T
+
+    def numbers(self) -> dict[str, Any]:
+        return {"components": self.components.tolist()}
+
+    @classmethod
+    def from_numbers(cls, numbers: dict[str, Any], training: TrainingRows) -> Self:
+        return cls(np.array(numbers["components"]))
+
+
+def within_range(X: Floats) -> Floats:
+    if not max(X.max(), -X.min()) <= LARGEST_VALUE:
+        raise InputError(f"X has values beyond {LARGEST_VALUE:g}, whose distances overflow")
+    return X

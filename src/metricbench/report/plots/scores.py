@@ -1,0 +1,114 @@
+"""One plot of the study's score per data set, and one of the ranks across them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from metricbench.report.plots.style import (
+    MARKERS,
+    Plot,
+    colour_of,
+    line_with_band,
+    panels,
+    shared_legend,
+)
+from metricbench.report.statistics import Ranking
+from metricbench.report.study import Study, in_encoding
+from metricbench.study.spec import ANY_ENCODING
+
+AXIS_LABELS = {
+    "train": "Training rows",
+    "train_per_class": "Training rows per class",
+    "ambiguity": "Share of each feature's values made ambiguous",
+    "features": "Features drawn",
+    "retention_rate": "Retention rate",
+    "discretise": "Levels per feature",
+}
+
+
+def score_plots(study: Study) -> Iterator[Plot]:
+    shown = study.scores[study.score_name] * (100 if study.score.percent else 1)
+    for dataset, scores in study.scores.assign(shown=shown).groupby("dataset", sort=False):
+        yield (_sweep if study.about["sweep"] else _dots)(study, dataset, scores)
+
+
+def _dots(study: Study, dataset: str, scores: pd.DataFrame) -> Plot:
+    title, columns = study.dataset_title(dataset), study.columns(scores)
+    variants = scores.groupby("variant", sort=False)
+    size = (4.8 if len(variants) == 1 else 3.2, 0.6 + 0.24 * len(columns))
+    figure, all_axes = panels(len(variants), 3, size, sharex=True, sharey=True)
+    for axes, (variant, jobs) in zip(all_axes, variants, strict=True):
+        for (method, encoding), cell in jobs.groupby(["method", "encoding"]):
+            row, colour = columns.index((method, encoding)), colour_of(method)
+            values = cell["shown"].dropna()
+            # Spread out by seed, since equal scores are common on small test sets.
+            offsets = np.linspace(-0.25, 0.25, len(values) + 2)[1:-1]
+            axes.plot(values, row + offsets, ".", color=colour, alpha=0.4, markeredgewidth=0)
+            if len(values):
+                sd = values.std() if len(values) > 1 else None
+                face = "white" if encoding == "int" else colour
+                axes.errorbar(values.mean(), row, xerr=sd, fmt="o", color=colour, mfc=face, ms=5)
+            if failed := len(cell) - len(values):
+                where = axes.get_yaxis_transform()
+                axes.text(1, row, f"{failed} failed", transform=where, ha="right", va="center")
+        axes.set_yticks(range(len(columns)), [study.method_title(*column) for column in columns])
+        axes.set(ylim=(len(columns) - 0.5, -0.5), xlabel=study.score_label)
+        axes.set_title(study.data_title(dataset, variant))
+        axes.grid(axis="y", visible=False)
+    return Plot(dataset, f"{title}: each split's {study.score.title}, with the mean ± sd.", figure)
+
+
+def _sweep(study: Study, dataset: str, scores: pd.DataFrame) -> Plot:
+    title, sweep = study.dataset_title(dataset), study.about["sweep"]
+    scores = scores.set_index(scores["variant"].map(sweep["values"]))
+    encodings = [name for name in scores["encoding"].unique() if name != ANY_ENCODING]
+    figure, all_axes = panels(len(encodings) or 1, 2, (3.7, 2.9), sharey=True)
+    methods = list(scores["method"].unique())
+    for axes, encoding in zip(all_axes, encodings or [ANY_ENCODING], strict=True):
+        shown = in_encoding(scores, encoding)
+        for method, jobs in shown.groupby("method", sort=False):
+            marker, label = (
+                MARKERS[methods.index(method) % len(MARKERS)],
+                study.method_title(method),
+            )
+            line_with_band(axes, jobs["shown"], colour_of(method), marker=marker, label=label)
+        axes.set_title(f"{title}, {encoding} encoding" if encodings else title)
+        axes.set_xlabel(AXIS_LABELS.get(sweep["setting"], sweep["setting"]))
+        values = np.unique(scores.index)
+        if values[0] > 0 and values[-1] > 25 * values[0]:
+            axes.set_xscale("log")
+            axes.minorticks_off()
+        if len(values) <= 10:
+            axes.set_xticks(values, [f"{value:g}" for value in values])
+    all_axes[0].set_ylabel(study.score_label)
+    shared_legend(figure)
+    caption = f"{title}: mean {study.score.title} over the splits, ± one standard error."
+    if failed := scores["shown"].isna().sum():
+        caption += f" It leaves out {failed} failed jobs, which the table counts."
+    return Plot(dataset, caption, figure)
+
+
+def rank_plot(study: Study, ranking: Ranking) -> Plot:
+    ranks = ranking.ranks
+    figure, (axes,) = panels(1, 1, (4.8, 0.8 + 0.24 * len(ranks)))
+    for row, ((method, encoding), rank) in enumerate(ranks.items()):
+        colour = colour_of(method)
+        axes.plot(rank, row, "o", color=colour, mfc="white" if encoding == "int" else colour, ms=6)
+    for place, (first, last) in enumerate(ranking.cliques):
+        across = len(ranks) * (1.04 + 0.025 * place)
+        axes.plot(
+            [across, across], [first, last], color="black", linewidth=2.5, solid_capstyle="round"
+        )
+    end = ranks.iloc[0] + ranking.critical_difference
+    axes.axvspan(ranks.iloc[0], min(end, len(ranks)), color="#000000", alpha=0.06, linewidth=0)
+    axes.set_yticks(range(len(ranks)), [study.method_title(*column) for column in ranks.index])
+    axes.set_xticks(range(1, len(ranks) + 1, 1 + len(ranks) // 14))
+    axes.set(xlim=(0.7, None), ylim=(len(ranks) - 0.5, -0.5), xlabel="Mean rank (1 is best)")
+    axes.set_title(f"Across {ranking.n_datasets} data sets")
+    caption = (
+        "Critical differences. Bars join methods that Wilcoxon's test, with Holm's correction, "
+        "cannot tell apart. The shade is Nemenyi's critical difference from the best rank, "
+        f"{ranking.critical_difference:.1f}."
+    )
+    return Plot("across/ranks", caption, figure)

@@ -1,0 +1,91 @@
+"""One look for every figure, and one colour per method in every study."""
+
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import pandas as pd
+from matplotlib.figure import Figure
+
+from metricbench.learners.registry import METHODS
+
+# A built-in method's colour is in its entry. These are for names that the published studies give.
+COLOURS = {name: method.colour for name, method in METHODS.items()} | {
+    "raw_features": METHODS["euclidean"].colour,
+    "lmnn_early": "#6A3D9A",
+}
+OTHER_COLOURS = ("#77AADD", "#EE99AA", "#225555", "#6699CC", "#997700", "#994455", "#666633")
+MARKERS = "osD^vP*X"
+REGION_COLOURS = {"support": "#117733", "vulnerable": "#DDAA33", "robust": "#332288"}
+BAND = "Means over the splits, ± one standard error."
+DPI = 160
+LINES = {"int": "--", "bin": "-", "any": "-", "tuned": "-."}
+
+matplotlib.rcParams.update(
+    {
+        "font.size": 9,
+        "axes.titlesize": 10,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.grid": True,
+        "axes.axisbelow": True,
+        "grid.color": "#E6E6E6",
+        "legend.frameon": False,
+        "lines.markersize": 4,
+        "pdf.fonttype": 42,  # journals refuse Type 3 fonts
+    }
+)
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    caption: str
+    figure: Figure
+
+    def save(self, folder: Path) -> None:
+        (folder / self.name).parent.mkdir(parents=True, exist_ok=True)
+        self.figure.savefig(folder / f"{self.name}.png", dpi=DPI)
+        # Without a date, the same results give the same file.
+        self.figure.savefig(folder / f"{self.name}.pdf", metadata={"CreationDate": None})
+
+
+def colour_of(method: str) -> str:
+    return COLOURS.get(method) or OTHER_COLOURS[zlib.crc32(method.encode()) % len(OTHER_COLOURS)]
+
+
+def panels(count: int, across: int, size: tuple[float, float], **shared: Any) -> tuple[Figure, Any]:
+    """`count` axes of `size` inches each, in rows of at most `across`."""
+    across = min(count, across)
+    down = -(-count // across)
+    figure = Figure((max(size[0] * across, 4.8), size[1] * down + 0.4), layout="constrained")
+    axes = figure.subplots(down, across, squeeze=False, **shared).ravel()
+    for unused in axes[count:]:
+        unused.remove()
+    return figure, axes[:count]
+
+
+def by_step(curves: pd.DataFrame) -> pd.DataFrame:
+    """A measure's values with a column per seed. A run that has stopped stays at its last value."""
+    return curves.pivot(index="step", columns="seed", values="value").ffill()
+
+
+def line_with_band(axes: Any, values: pd.Series, colour: Any, **line: Any) -> None:
+    """The mean of `values` at each value of their index, with a band of one standard error."""
+    grouped = values.groupby(level=0)
+    mean, error = grouped.mean(), grouped.sem()
+    axes.plot(mean.index, mean, color=colour, **line)
+    axes.fill_between(mean.index, mean - error, mean + error, color=colour, alpha=0.18, linewidth=0)
+
+
+def shared_legend(figure: Figure) -> None:
+    handles: dict[str, Any] = {}
+    for axes in figure.axes:
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
+            handles.setdefault(label, handle)
+    if handles:
+        across = min(len(handles), int(figure.get_figwidth() / 1.4))
+        below: Any = "outside lower center"
+        figure.legend(handles.values(), handles, loc=below, ncols=across)

@@ -1,0 +1,1 @@
+"""Snakemake's side of a study: its steps, resources, locks and hooks."""

@@ -1,0 +1,43 @@
+"""The side of a rule's script. It imports next to nothing, so that it starts at once."""
+
+import json
+import os
+import socket
+import sys
+
+from metricbench.runner.fork_server import ADDRESS, THREAD_LIMITS
+
+
+def run(step: str, arguments: list[str]) -> None:
+    """Run one of `runner.steps`, in a forked process if one is on offer."""
+    connection = _connect()
+    if connection is None:
+        from metricbench.runner.steps import run_step
+
+        run_step(step, arguments)
+        return
+    with connection:
+        try:
+            socket.send_fds(connection, [b"\0"], [1, 2])
+            connection.sendall(json.dumps([step, arguments]).encode() + b"\n")
+            status = connection.recv(1)
+        except OSError:
+            status = b""
+    sys.exit(
+        status[0]
+        if status
+        else "Error: the job's process crashed or was killed, perhaps for memory"
+    )
+
+
+def _connect() -> socket.socket | None:
+    # The server's libraries are held to one thread, which a job that was given more cannot undo.
+    if ADDRESS not in os.environ or any(os.environ.get(name) != "1" for name in THREAD_LIMITS):
+        return None
+    connection = socket.socket(socket.AF_UNIX)
+    try:
+        connection.connect(os.environ[ADDRESS])
+    except OSError:
+        connection.close()
+        return None
+    return connection

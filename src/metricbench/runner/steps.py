@@ -1,0 +1,35 @@
+"""What a rule can ask `workflow/scripts/step.py` to do. Each step takes text as its arguments."""
+
+import errno
+import sys
+from collections.abc import Callable
+
+from metricbench._utils.imports import load
+from metricbench.errors import InputError
+
+STEPS = {
+    "prepare_set": "metricbench.data.catalogue.prepare:main",
+    "prepare_file": "metricbench.data.prepare_file:main",
+    "fit": "metricbench.study.job:main",
+    "collect": "metricbench.study.collect:main",
+    "model": "metricbench.study.best_model:main",
+    "report": "metricbench.report.page:main",
+    "partial_report": "metricbench.report.page:partial",
+}
+DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS)
+
+
+def run_step(step: str, arguments: list[str]) -> None:
+    exit_on_input_error(load(STEPS[step]), *arguments)
+
+
+def exit_on_input_error(main: Callable[..., object], *arguments: object) -> None:
+    """Faults that the user can mend get one line, and no traceback."""
+    try:
+        main(*arguments)
+    except InputError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        if error.errno not in DISK_FAULTS:
+            raise
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,37 @@
+"""The measures, as plain data. Each is a function from a `Run` to (name, step, value) records."""
+
+from dataclasses import dataclass
+
+from metricbench.learners.method import Method
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    """What a config asks for it by. Several can share one."""
+    function: str
+    """As "module:function", within this package."""
+    needs: str | None = None
+    """What must be among a method's `records` for it to apply."""
+
+
+MEASURES = [
+    Measure("details", "details:confusion_and_ties"),
+    Measure("robustness", "robustness:robustness"),
+    Measure("curves", "curves:objective", needs="objective"),
+    Measure("curves", "curves:regions", needs="triplets"),
+    Measure("bound", "mladv:bound_and_risks", needs="triplets"),
+    Measure("snapshots", "snapshots:snapshots", needs="triplets"),
+    Measure("bound", "networks:bound_and_risks", needs="network"),
+    Measure("curves", "networks:curves", needs="network"),
+]
+MEASURE_NAMES = sorted({measure.name for measure in MEASURES})
+USUAL_MEASURES = ["details", "robustness"]
+
+
+def functions_for(method: Method, names: list[str]) -> list[str]:
+    return [
+        f"{__package__}.{measure.function}"
+        for measure in MEASURES
+        if measure.name in names and measure.needs in (None, *method.records)
+    ]

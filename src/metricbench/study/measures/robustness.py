@@ -1,0 +1,42 @@
+"""How a job's winner stands up to changed answers: the worst changes, and random ones."""
+
+import numpy as np
+
+from metricbench._utils.arrays import Floats
+from metricbench.features.moves import Moves
+from metricbench.study.measures.run import Records, Run
+from metricbench.tuning.splits import seed_from
+
+MOST_ROWS = 500
+MOST_CHANGES = 3
+DRAWS_PER_ROW = 4
+
+
+def robustness(run: Run) -> Records:
+    """On the first test rows, which are in random order. With no categorical answer, nothing."""
+    X, codes = run.test.X[:MOST_ROWS], run.test.codes[:MOST_ROWS]
+    predictor, moves = run.predictor, Moves.of_layout(run.layout)
+    if not (most := min(MOST_CHANGES, moves.n_questions)):
+        return
+    right = predictor.labels(X, run.vote) == codes
+    radii = predictor.certify(X[right], run.vote, moves, most)
+    for radius in range(most + 1):
+        yield "certified_accuracy", radius, np.sum(radii >= radius) / len(X)
+    yield "slip_accuracy", 0, right.mean()
+    repeated, codes = np.repeat(X, DRAWS_PER_ROW, axis=0), np.repeat(codes, DRAWS_PER_ROW)
+    seed = seed_from(run.job.origin, run.job.seed, "slips")
+    for count, changed in enumerate(perturbed(repeated, moves, most, seed), start=1):
+        yield "slip_accuracy", count, np.mean(predictor.labels(changed, run.vote) == codes)
+
+
+def perturbed(X: Floats, moves: Moves, most: int, seed: int) -> list[Floats]:
+    """X after 1 to `most` moves, each in another question. They are the same in both encodings."""
+    random, answers = np.random.RandomState(seed), moves.answers(X)
+    chosen = np.empty((len(X), most), np.intp)
+    for row, own in enumerate(answers):
+        targets = moves.targets(own)
+        first = np.searchsorted(targets, moves.first)
+        questions = random.permutation(moves.n_questions)[:most]
+        chosen[row] = targets[random.randint(first[questions], first[questions + 1])]
+    rows = np.arange(len(X))
+    return [moves.moved(X, answers, rows, chosen[:, : count + 1]) for count in range(most)]

@@ -1,0 +1,28 @@
+"""The study that a user's own file gets, unless they say otherwise."""
+
+from typing import Any
+
+from metricbench.study.measures.registry import USUAL_MEASURES
+from metricbench.tuning.defaults import FOLDS, NEIGHBORS, TRIALS
+
+SPLIT: dict[str, Any] = {"test": 0.25, "folds": FOLDS}
+STUDY: dict[str, Any] = {
+    "methods": [
+        "majority",
+        "euclidean",
+        "gower",
+        "logistic_regression",
+        "mvdm",
+        "ord_lmnn",
+        "mladv",
+        "level_metric",
+    ],
+    "score": "accuracy",
+    "seeds": list(range(10)),
+    "trials": TRIALS,
+    "neighbors": NEIGHBORS,
+    "encodings": ["tuned"],
+    "ties": "share",
+    "measures": USUAL_MEASURES,
+    "variants": [],
+}

@@ -1,0 +1,1 @@
+"""Choosing a method's settings: splits, scores and the search."""

@@ -1,0 +1,119 @@
+"""Train, validation and test rows, which depend on the data set and the seed alone."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from metricbench._utils.arrays import Ints
+from metricbench.data.schema import Split
+from metricbench.data.table import Table
+from metricbench.errors import InputError
+
+Folds = list[tuple[Ints, Ints]]
+"""Training and validation rows."""
+
+
+@dataclass(frozen=True)
+class Parts:
+    folds: Folds
+    train: Ints
+    """The rows that the scored model is fitted to."""
+    test: Ints
+    refit: bool
+
+
+def seed_from(*identity: str | int) -> int:
+    """A 32-bit seed that is the same in every process and on every machine."""
+    return int.from_bytes(hashlib.sha256(json.dumps(identity).encode()).digest()[:4])
+
+
+def split_table(table: Table, split: Split, dataset: str, seed: int) -> Parts:
+    if split.folds and split.test:
+        share = split.test if isinstance(split.test, float) else split.test / len(table.target)
+        rows, places = _shuffled(table, np.arange(len(table.target)), seed_from(dataset, seed))
+        offset = seed_from(dataset, seed, "offset") / 2**32
+        in_test = np.floor((places + 1) * share + offset) > np.floor(places * share + offset)
+        if in_test.all() or not in_test.any():
+            raise InputError(
+                f"the {len(rows)} rows of {dataset!r} cannot spare {split.test} to test"
+            )
+        folds = stratified_folds(
+            table, rows[~in_test], split.folds, seed_from(dataset, seed, "folds")
+        )
+        return Parts(folds, rows[~in_test], rows[in_test], refit=True)
+    train, validation, test = split_rows(table.codes, split, dataset, seed)
+    fitted_to = np.concatenate([train, validation]) if split.refit else train
+    return Parts([(train, validation)], fitted_to, test, split.refit)
+
+
+def stratified_folds(table: Table, rows: Ints, n_folds: int, seed: int) -> Folds:
+    """With very few rows there are more folds, so that each leaves enough to learn from."""
+    rows, places = _shuffled(table, rows, seed)
+    folds = places % (n_folds if len(rows) >= 2 * n_folds else len(rows))
+    return [(rows[folds != fold], rows[folds == fold]) for fold in np.unique(folds)]
+
+
+def _shuffled(table: Table, rows: Ints, seed: int) -> tuple[Ints, Ints]:
+    """The rows shuffled, and the place of each one's group when the groups are sorted by class.
+
+    Taking every n-th place then takes the same share of each class, however rare. Without groups
+    each row is its own, and a group of several classes counts as its rarest.
+    """
+    rows = rows[np.random.RandomState(seed).permutation(len(rows))]
+    codes = table.codes[rows]
+    groups = pd.factorize(rows if table.groups is None else table.groups[rows])[0]
+    rarity = np.argsort(np.argsort(np.bincount(codes), kind="stable"))[codes]
+    rarest = np.full(groups.max() + 1, rarity.max())
+    np.minimum.at(rarest, groups, rarity)
+    return rows, np.argsort(np.argsort(rarest, kind="stable"))[groups]
+
+
+def split_rows(codes: Ints, split: Split, dataset: str, seed: int) -> tuple[Ints, Ints, Ints]:
+    """Disjoint row indices, each part in random order. Nothing is stratified.
+
+    Training rows come from the front of one shuffle and the others from its end, so a sweep over
+    the training size nests its training sets and, as far as it can, keeps its test rows.
+    """
+    # Unlike Generator's, RandomState's streams are frozen across NumPy releases.
+    order = np.random.RandomState(seed_from(dataset, seed)).permutation(len(codes))
+
+    def count(size: float) -> int:
+        return size if isinstance(size, int) else round(size * len(codes))
+
+    in_train = np.zeros(len(order), bool)
+    if split.train_per_class is None:
+        in_train[: count(split.train or 0)] = True
+    else:
+        for code in np.unique(codes):
+            members = np.flatnonzero(codes[order] == code)
+            if len(members) <= split.train_per_class:
+                raise InputError(
+                    f"train_per_class is {split.train_per_class}, but a class of {dataset!r} has "
+                    f"only {len(members)} rows"
+                )
+            in_train[members[: split.train_per_class]] = True
+    train, rest = order[in_train], order[~in_train][::-1]
+
+    if split.test is not None:
+        n_test = count(split.test)
+    else:
+        n_test = len(rest) - (count(split.validation) if split.validation else len(rest) // 2)
+    n_validation = len(rest) - n_test
+    if split.validation is not None:
+        wanted = count(split.validation)
+        # Shares that add up to 1 can round to one row too many.
+        rounded_up = isinstance(split.validation, float) and wanted == n_validation + 1
+        n_validation = n_validation if rounded_up else wanted
+    if min(len(train), n_validation, n_test) < 1 or n_validation + n_test > len(rest):
+        sizes = ", ".join(f"{key} {size}" for key, size in split if size and key != "refit")
+        raise InputError(f"the {len(codes)} rows of {dataset!r} cannot be split into {sizes}")
+    return train, rest[n_test : n_test + n_validation], rest[:n_test]
+
+
+def draw_features(width: int, count: int | None, dataset: str, seed: int) -> Ints:
+    """`count` of the columns, or all. A sweep over the count nests its draws."""
+    order = np.random.RandomState(seed_from(dataset, seed, "features")).permutation(width)
+    return np.sort(order[:count])

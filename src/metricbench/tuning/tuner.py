@@ -1,0 +1,93 @@
+"""Tuning a method on a typed table: the one path of every job, and of `MetricClassifier`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from metricbench._utils.arrays import Ints
+from metricbench._utils.imports import load
+from metricbench.data.encoding import LevelEncoder
+from metricbench.data.table import Table
+from metricbench.errors import InputError
+from metricbench.learners.fitting import fit_predictor, make_estimator
+from metricbench.learners.predictors import Predictor
+from metricbench.neighbors.votes import TopK, Vote
+from metricbench.tuning.prediction import Rows
+from metricbench.tuning.scores import SCORES
+from metricbench.tuning.search import Outcome, Search, adjusted, best_of
+from metricbench.tuning.spec import Tuning
+from metricbench.tuning.splits import Folds
+
+
+@dataclass(frozen=True)
+class Tuner:
+    tuning: Tuning
+    table: Table
+    seed: int
+
+    @property
+    def failures(self) -> tuple[type[Exception], ...]:
+        """Any other error in a built-in method is a fault, which must not be stored as a result."""
+        return (ValueError, ArithmeticError) if self.tuning.built_in else (Exception,)
+
+    def tune(self, folds: Folds) -> Outcome:
+        """If there are encodings to choose from, they share the trials."""
+        tuning, encodings = self.tuning, self.tuning.encode_as
+        if "order" in SCORES[tuning.score].needs and not self.table.target.cat.ordered:
+            raise InputError(
+                f"the score {tuning.score} needs ordered classes, and {self.table.target.name!r} "
+                "has none; list it under columns as ordinal, with its levels"
+            )
+        if not any(map(_is_ordinal, self.table.features.dtypes)):
+            encodings = encodings[:1]
+        shares = [
+            max(len(part), 1) for part in np.array_split(range(tuning.trials), len(encodings))
+        ]
+        outcomes = [self._search(folds, *one) for one in zip(encodings, shares, strict=True)]
+        best = best_of([outcome.winner for outcome in outcomes], tuning.score)
+        predictor = next(outcome.predictor for outcome in outcomes if outcome.winner is best)
+        trials = [trial for outcome in outcomes for trial in outcome.trials]
+        return Outcome(trials, best, predictor)
+
+    def encoded(self, encoding: str, *parts: Ints) -> tuple[LevelEncoder, list[Rows]]:
+        """Each part's rows, by an encoder that has seen only the first."""
+        encoder = LevelEncoder(encoding).fit(self.table.features.iloc[parts[0]])
+        X, codes = encoder._encode(self.table.features), self.table.codes
+        return encoder, [Rows(X[rows], codes[rows], len(self.table.class_names)) for rows in parts]
+
+    def fit(self, settings: dict[str, Any], encoder: LevelEncoder, train: Rows) -> Predictor:
+        estimator = make_estimator(
+            self.tuning.estimator,
+            self.tuning.settings | settings,
+            layout=encoder.layout_,
+            random_state=self.seed,
+        )
+        return fit_predictor(estimator, train.X, train.codes, self.tuning.built_in)
+
+    def _search(self, folds: Folds, encoding: str, n_trials: int) -> Outcome:
+        tuning = self.tuning
+        encoders, parts = zip(*(self.encoded(encoding, *fold) for fold in folds), strict=True)
+        train, validation = map(list, zip(*parts, strict=True))
+        stages = []
+        if tuning.space:
+            stages = load(tuning.space)(train[0].X, train[0].codes, encoders[0].layout_)
+        search = Search(
+            fit=lambda settings, fold: self.fit(settings, encoders[fold], train[fold]),
+            validation=validation,
+            encoding=encoding,
+            votes=self._votes(min(len(rows.X) for rows in train)),
+            score=tuning.score,
+            failures=self.failures,
+        )
+        return search.run(adjusted(stages, tuning.settings, tuning.search), n_trials, self.seed)
+
+    def _votes(self, n_rows: int) -> list[Vote]:
+        # A k beyond the training rows is left out, unless all are: then that is why trials fail.
+        usable = [k for k in self.tuning.neighbors if k <= n_rows] or self.tuning.neighbors
+        return [TopK(k, self.tuning.ties) for k in usable]
+
+
+def _is_ordinal(dtype: Any) -> bool:
+    return isinstance(dtype, pd.CategoricalDtype) and bool(dtype.ordered)

@@ -1,0 +1,25 @@
+"""Built-in methods fitted as a job fits them, for tests that need no search."""
+
+from types import SimpleNamespace
+
+import numpy as np
+
+from metricbench.learners.fitting import fit_predictor, make_estimator
+from metricbench.learners.registry import METHODS
+from metricbench.neighbors.votes import TopK
+from metricbench.study.measures.run import Run
+
+THREE_NEAREST = TopK(3, "share")
+
+
+def fit_method(name, X, y, layout=None, **settings):
+    method = METHODS[name]
+    settings = method.settings | settings
+    estimator = make_estimator(method.estimator, settings, layout=layout, random_state=0)
+    return fit_predictor(estimator, np.asarray(X), np.asarray(y))
+
+
+def run_of(learner, train, test, layout=None, vote=THREE_NEAREST):
+    """What a measure is given, for a learner that has been fitted to `train`."""
+    predictor, job = learner._predictor(train.X, train.codes), SimpleNamespace(origin="", seed=0)
+    return Run(job, predictor, vote, layout, train, test, *test.predictions(predictor, [vote]))
