@@ -9,7 +9,7 @@ from metricbench.data.inference.numbers import as_number
 from metricbench.data.inference.scales import natural_order
 from metricbench.data.inference.understand import understand
 from metricbench.data.reading.sheet import from_frame
-from metricbench.data.schema import Column
+from metricbench.data.schema import Column, FileOptions
 from metricbench.errors import InputError
 
 N = 60
@@ -22,7 +22,7 @@ def understood(stated=(), group=None, **columns):
         {"other": np.arange(N) % 3, "y": CLASSES}
         | {k: np.resize(np.array(v, object), N) for k, v in columns.items()}
     )
-    return understand(from_frame(frame), "y", group, [Column(**one) for one in stated], None)
+    return understand(from_frame(frame), FileOptions(target="y", group=group, columns=stated))
 
 
 def column(table, name="x"):

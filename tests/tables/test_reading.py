@@ -10,9 +10,9 @@ import pytest
 
 from metricbench.data import limits
 from metricbench.data.inference.new_rows import new_rows
-from metricbench.data.inference.understand import understand
+from metricbench.data.prepare_file import read_table
 from metricbench.data.reading.formats import read_file
-from metricbench.data.schema import Column, ReadOptions
+from metricbench.data.schema import Column, FileOptions, ReadOptions
 from metricbench.errors import InputError
 
 N = 24
@@ -31,8 +31,7 @@ HEADER, *LINES = CLEAN.splitlines()
 
 
 def read(path, target="outcome", columns=(), **options):
-    sheet = read_file(path, ReadOptions(**options), [target])
-    return understand(sheet, target, None, columns, options.get("decimal"))
+    return read_table(path, FileOptions(target=target, columns=columns, **options))
 
 
 def saved(tmp_path, content, name="file.csv"):

@@ -11,8 +11,8 @@ from rich.table import Table
 
 from metricbench._utils.config_model import validated
 from metricbench.data.description import Description
-from metricbench.data.inference.understand import understand
-from metricbench.data.reading.formats import read_file
+from metricbench.data.prepare_file import read_table
+from metricbench.data.schema import FileOptions
 from metricbench.study.config import DatasetEntry
 
 MOST_LEVELS_SHOWN = 12
@@ -30,11 +30,8 @@ def entry_of(file: Path, target: str, options: dict[str, Any]) -> DatasetEntry:
     return validated(DatasetEntry, given | options)
 
 
-def understood(entry: DatasetEntry) -> Description:
-    assert entry.file and entry.target
-    expected = [entry.target, *(column.name for column in entry.columns)]
-    sheet = read_file(Path(entry.file).expanduser(), entry, expected)
-    table = understand(sheet, entry.target, entry.group, entry.columns, entry.decimal)
+def understood(file: Path, options: FileOptions) -> Description:
+    table = read_table(file.expanduser(), options)
     assert table.description
     return table.description
 
@@ -89,10 +86,11 @@ def print_decisions(about: Description) -> None:
 
 
 def print_overview(about: Description) -> None:
-    assert about.target
-    between = " < " if about.target.kind == "ordinal" else ", "
-    classes = between.join(f"{name} ({count})" for name, count in about.classes)
-    lines = [f"{about.rows} rows. Classes of {about.target.name}: {classes}"]
+    lines = [f"{about.rows} rows."]
+    if about.target:
+        between = " < " if about.target.kind == "ordinal" else ", "
+        classes = between.join(f"{name} ({count})" for name, count in about.classes)
+        lines[0] += f" Classes of {about.target.name}: {classes}"
     if ignored := about.ignored_names:
         lines.append(f"Columns left out: {', '.join(ignored)}")
     lines += [f"Note: {note}" for note in about.notes] + [

@@ -1,5 +1,6 @@
 """A file's study as a config, with every decision in it to correct."""
 
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -24,7 +25,8 @@ REMARKS = {
 def study_text(entry: DatasetEntry, score: str | None) -> str:
     study = own_file.STUDY | {"score": score or own_file.STUDY["score"]}
     validated(Config, study | {"name": entry.name, "datasets": [entry]})
-    return as_config(entry, understood(entry), study)
+    assert entry.file
+    return as_config(entry, understood(Path(entry.file), entry), study)
 
 
 def as_config(entry: DatasetEntry, about: Description, study: dict[str, Any]) -> str:
@@ -46,8 +48,12 @@ def as_config(entry: DatasetEntry, about: Description, study: dict[str, Any]) ->
     lines += [
         f"    split: {_flow(own_file.SPLIT)}  # tuning uses folds of the other rows",
         "    columns:  # kind: ordinal (levels from low to high), nominal, numeric or ignored",
-        *_column_lines(about.target, "the target"),
     ]
+    if about.thresholds is None:
+        lines += _column_lines(about.target, "the target")
+    else:
+        numbers = Column(name=about.target.name, kind="numeric", missing=about.target.missing)
+        lines += _column_lines(numbers, f"the target, cut into {_flow(about.target.levels)}")
     for column in about.columns:
         lines += _column_lines(column, ": ".join(filter(None, [column.title, column.reason])))
     for key, value in study.items():

@@ -29,6 +29,14 @@ UNDERSTANDING: Options = {
     "group": Annotated[
         str | None, typer.Option(help="A column, such as a household, whose rows stay together.")
     ],
+    "weight": Annotated[str | None, typer.Option(help="A column of survey weights.")],
+    "cut": Annotated[
+        str | None,
+        typer.Option(
+            help="Cut a numeric target into classes: a count such as 3, or thresholds such as "
+            "10,20 or 9.5."
+        ),
+    ],
 }
 """What the columns of a file to learn from mean."""
 

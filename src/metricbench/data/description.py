@@ -25,8 +25,12 @@ class Description(Strict):
     notes: list[str]
     warnings: list[str]
     target: Column | None = None
-    """This and the next are left out when the labels came apart from the table."""
     rows_without_label: int | None = None
+    thresholds: tuple[float, ...] | None = None
+    """Where a numeric target was cut into its classes."""
+    group: str | None = None
+    weight: str | None = None
+    """This and the last are names of columns."""
 
     @property
     def used_columns(self) -> list[DescribedColumn]:

@@ -1,10 +1,13 @@
 """Plain descriptions of data: where a file is, what its columns mean, and how rows are split."""
 
+import math
+from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from metricbench._utils.config_model import Strict, numbers_from_text
+from metricbench.data.limits import LIMITS
 
 
 def _number_as_text(value: Any) -> Any:
@@ -25,6 +28,24 @@ def _share_or_count(value: Any) -> Any:
     if (type(value) is int and value >= 1) or (type(value) is float and 0 < value < 1):
         return value
     raise ValueError(f"must be a share between 0 and 1, or a whole number of rows, not {value!r}")
+
+
+def _count_or_thresholds(value: Any) -> Any:
+    if isinstance(value, str) and "," in value:
+        value = [part.strip() for part in value.strip(" []").split(",") if part.strip()]
+    value = numbers_from_text(value)
+    if type(value) is int and 2 <= value <= LIMITS["classes"]:
+        return value
+    numbers = [value] if type(value) is float else value
+    if isinstance(numbers, list | tuple):
+        numbers = numbers_from_text(list(numbers))
+        finite = all(type(number) in (int, float) and math.isfinite(number) for number in numbers)
+        if numbers and finite and all(low < high for low, high in pairwise(numbers)):
+            return tuple(numbers)
+    raise ValueError(
+        f"must be a count of classes from 2 to {LIMITS['classes']}, or rising thresholds such as "
+        f"10,20 (one alone is written 10.0), not {value!r}"
+    )
 
 
 Label = Annotated[str, BeforeValidator(_number_as_text)]
@@ -64,15 +85,32 @@ class ReadOptions(Strict):
     """Whether a row names the columns."""
 
 
+class FileOptions(ReadOptions):
+    """All that a user can say of a file: how to read it, and what its columns mean."""
+
+    target: Label | None = None
+    """A file's column of classes."""
+    cut: Annotated[int | tuple[float, ...], BeforeValidator(_count_or_thresholds)] | None = None
+    """Cut a numeric target into this many classes of equal frequency, or at these thresholds."""
+    group: Label | None = None
+    """Its column, such as a household, whose rows stay on one side of every split."""
+    weight: Label | None = None
+    """Its column of survey weights."""
+    columns: list[Column] = []
+    """Corrections to columns."""
+
+    @property
+    def named_columns(self) -> list[str]:
+        roles = [name for name in (self.target, self.group, self.weight) if name]
+        return [*roles, *(column.name for column in self.columns)]
+
+
 class FileRecipe(Strict):
     """Everything that decides the typed table of a user's file."""
 
     file: str
     sha256: str
-    options: ReadOptions
-    target: str
-    group: str | None
-    columns: tuple[Column, ...]
+    options: FileOptions
     discretise: int | None
     ambiguity: float
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from metricbench._utils.arrays import Ints
+from metricbench._utils.arrays import Floats, Ints
 from metricbench.data.description import Description
 from metricbench.data.schema import Column
 from metricbench.errors import InputError
@@ -17,12 +17,20 @@ class Table:
 
     features: pd.DataFrame
     target: pd.Series
+    """Without a target, it is all missing and has no categories."""
     groups: Ints | None = None
     """Rows with one number here stay on one side of every split."""
     description: Description | None = None
     """A catalogue set has none."""
     sha256: str = ""
     """Of the file that it came from."""
+    weights: Floats | None = None
+    """How many people each row stands for."""
+    identifiers: pd.DataFrame | None = None
+    """Which of a user's records each row is. The index is its position among them, from 0.
+
+    The first column is `line` or `row`, counted from 1. The ids and the group follow, as text.
+    """
 
     @property
     def codes(self) -> Ints:

@@ -18,6 +18,13 @@ def save_table(table: Table, path: Path, kind: str = "table", **more: Any) -> No
     arrays = {str(place): pa.array(values) for place, values in enumerate(columns)}
     if table.groups is not None:
         arrays["group"] = pa.array(table.groups)
+    if table.weights is not None:
+        arrays["weight"] = pa.array(table.weights)
+    if table.identifiers is not None:
+        arrays["position"] = pa.array(table.identifiers.index.to_numpy())
+        for place, (_, values) in enumerate(table.identifiers.items()):
+            arrays[f"identifier {place}"] = pa.array(values)
+        more["identifiers"] = table.identifiers.columns.tolist()
     described = [_described(values).model_dump(exclude={"missing"}) for values in columns]
     about = table.description.as_json() if table.description else {}
     if table.sha256:
@@ -37,8 +44,19 @@ def stored_table(stored: pa.Table, header: dict[str, Any]) -> Table:
         else:  # Parquet does not promise to keep the order of levels, or those that no row has
             columns[place] = typed(stored[place].to_pandas(), Column(**column))
     frame = pd.DataFrame(columns).set_axis([column["name"] for column in header["columns"]], axis=1)
-    groups = stored["group"].to_numpy() if "group" in stored.column_names else None
-    return Table(frame.iloc[:, :-1], frame.iloc[:, -1], groups, *origin_of(header["about"]))
+    groups, weights = (
+        stored[name].to_numpy() if name in stored.column_names else None
+        for name in ("group", "weight")
+    )
+    description, sha256 = origin_of(header["about"])
+    identifiers = _identifiers(stored, header["identifiers"]) if "identifiers" in header else None
+    features, target = frame.iloc[:, :-1], frame.iloc[:, -1]
+    return Table(features, target, groups, description, sha256, weights, identifiers)
+
+
+def _identifiers(stored: pa.Table, names: list[str]) -> pd.DataFrame:
+    columns = {name: stored[f"identifier {place}"].to_pylist() for place, name in enumerate(names)}
+    return pd.DataFrame(columns, index=stored["position"].to_numpy())
 
 
 def origin_of(about: dict[str, Any]) -> tuple[Description | None, str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from metricbench._utils.files import sha256_of
 from metricbench.data.catalogue.entries import catalogue
 from metricbench.data.catalogue.recipe import Recipe
-from metricbench.data.schema import Column, FileRecipe, ReadOptions, Split
+from metricbench.data.schema import Column, FileOptions, FileRecipe, Split
 from metricbench.errors import InputError
 from metricbench.study import own_file
 from metricbench.study.config import DatasetEntry, Variant
@@ -41,13 +41,12 @@ def _of_file(
 ) -> PlannedTable:
     assert dataset.file and dataset.target
     path = Path(dataset.file).expanduser()
+    options = {name: getattr(dataset, name) for name in FileOptions.model_fields}
+    options["columns"] = sorted(dataset.columns, key=lambda column: column.name)
     recipe = FileRecipe(
         file=str(path),
         sha256=sha256_of(path),
-        options=ReadOptions(**{name: getattr(dataset, name) for name in ReadOptions.model_fields}),
-        target=dataset.target,
-        group=dataset.group,
-        columns=tuple(sorted(dataset.columns, key=lambda column: column.name)),
+        options=FileOptions(**options),
         discretise=levels,
         ambiguity=ambiguity,
     )

@@ -12,6 +12,7 @@ from metricbench.data.inference.numbers import as_limit
 from metricbench.data.inference.scales import natural_order
 from metricbench.data.reading.sheet import Cell, as_text
 from metricbench.data.schema import Column
+from metricbench.errors import wording
 from metricbench.features.layout import Kind
 
 MOST_RANKS = 11  # a scale from 0 to 10
@@ -41,8 +42,15 @@ class Decision:
     column: Column
     reason: str
     warning: str = ""
+    is_id: bool = False
 
 
+def plain_name(name: str) -> str:
+    """In lower case, with spaces between its words."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_.-]", " ", name).casefold()
+
+
+@wording
 def quoted(labels: Iterable[str], most: int = 4) -> str:
     labels = list(labels)
     more = f" and {len(labels) - most} more" if len(labels) > most else ""
@@ -74,7 +82,7 @@ def decide(name: str, cells: Cells, gaps: Collection[Cell]) -> Decision:
         warning: str = "",
     ) -> Decision:
         missing = sorted(cells.labels[a] for a in {*dropped, *gaps} if a in cells.counts)
-        reason += f"; {quoted(missing)} read as missing" if missing else ""
+        reason += wording(f"; {quoted(missing)} read as missing") if missing else ""
         return Decision(
             Column(name=name, kind=kind, levels=tuple(levels), missing=tuple(missing)),
             reason,
@@ -90,16 +98,19 @@ def decide(name: str, cells: Cells, gaps: Collection[Cell]) -> Decision:
         len(odd) <= len(numbers) / 4 or sum(map(cells.counts.__getitem__, odd)) <= rows / 10
     ):
         limits = [word for word in odd if as_limit(word, cells.decimal) is not None]
-        readings = {"missing": [word for word in odd if word not in limits], "that limit": limits}
+        readings = {
+            wording("missing"): [word for word in odd if word not in limits],
+            wording("that limit"): limits,
+        }
         warning = "; ".join(
-            f"{quoted(labels(found))} among its numbers read as {what}"
+            wording(f"{quoted(labels(found))} among its numbers read as {what}")
             for what, found in readings.items()
             if found
         )
         dropped = [word for word in words if word not in limits]
         return decision(
             "numeric",
-            "numbers",
+            wording("numbers"),
             (),
             dropped,
             warning or _list_warning(cells, numbers) or _code_warning(numbers),
@@ -112,21 +123,28 @@ def decide(name: str, cells: Cells, gaps: Collection[Cell]) -> Decision:
             or len(numbers) == 2
         ):
             return decision(
-                "ordinal", "a few numbers", labels(numbers), words, _code_warning(numbers)
+                "ordinal", wording("a few numbers"), labels(numbers), words, _code_warning(numbers)
             )
         return decision(
-            "numeric", "numbers", (), words, _list_warning(cells, numbers) or _code_warning(numbers)
+            "numeric",
+            wording("numbers"),
+            (),
+            words,
+            _list_warning(cells, numbers) or _code_warning(numbers),
         )
     for left_out in ([], evasive) if len(answers) <= 100 else ():
         order = natural_order(labels(answer for answer in answers if answer not in left_out))
         if order and (len(order) > 2 or not left_out):
-            return decision("ordinal", "a known scale, or ranges", order, left_out)
+            return decision("ordinal", wording("a known scale, or ranges"), order, left_out)
     kept = [word for word in words if word in evasive or word == "none"]
-    reason = "no order is known" + (f"; {quoted(labels(kept))} kept as an answer" if kept else "")
+    reason = wording(
+        "no order is known" + (f"; {quoted(labels(kept))} kept as an answer" if kept else "")
+    )
     warning = _stray_warning(cells, [answer for answer in answers if answer not in evasive])
     return decision("nominal", reason, labels([*numbers, *sorted(words)]), (), warning)
 
 
+@wording
 def _stray_warning(cells: Cells, answers: list[Cell]) -> str:
     """About one or two answers, such as typing slips, without which there would be an order."""
     rarest = sorted(answers, key=lambda answer: cells.counts[answer])[:12]
@@ -138,6 +156,7 @@ def _stray_warning(cells: Cells, answers: list[Cell]) -> str:
     return ""
 
 
+@wording
 def _list_warning(cells: Cells, numbers: list[float]) -> str:
     """About "1,2" and "2,3", where the digits after the comma are always the higher."""
     pairs = [as_text(number).partition(".")[::2] for number in numbers if not number.is_integer()]
@@ -146,6 +165,7 @@ def _list_warning(cells: Cells, numbers: list[float]) -> str:
     return ""
 
 
+@wording
 def _code_warning(numbers: list[float]) -> str:
     """About a 99 or a -9 that stands far from the other numbers."""
     for end, others in ((numbers[-1], numbers[:-1]), (numbers[0], numbers[1:])):
@@ -155,34 +175,41 @@ def _code_warning(numbers: list[float]) -> str:
     return ""
 
 
-def why_ignored(column: Column, cells: Cells) -> str:
-    """Why a column cannot describe a new row, or ""."""
+def why_ignored(column: Column, cells: Cells) -> Decision | None:
+    """The decision to leave out a column that cannot describe a new row."""
+
+    def ignored(reason: str, is_id: bool = False) -> Decision:
+        return Decision(Column(name=column.name, kind="ignored"), reason, is_id=is_id)
+
     answers = [answer for answer, label in cells.labels.items() if label not in column.missing]
     rows, name = (
         sum(cells.counts[answer] for answer in answers),
         re.sub("(?<=[a-z])(?=[A-Z])", " ", column.name).casefold(),
     )
     if len(answers) < 2:
-        return "the same in every row" if answers else "empty"
+        return ignored(wording("the same in every row" if answers else "empty"))
     if ID_NAME.fullmatch(name) and len(answers) > min(MOST_RANKS, rows / 2):
-        return "an id" + (
-            "; if rows with one id belong together, name it as group" if len(answers) < rows else ""
-        )
+        advice = wording("; if rows with one id belong together, name it as group")
+        return ignored(wording("an id" + (advice if len(answers) < rows else "")), is_id=True)
     if (
         sum(cells.counts[a] for a in answers if isinstance(a, str) and DATE.fullmatch(a))
         > 0.9 * rows
     ):
-        return "dates or times; a number made from them, such as an age, can be used"
+        return ignored(
+            wording("dates or times; a number made from them, such as an age, can be used")
+        )
     if column.kind == "nominal" or (column.kind == "ordinal" and isinstance(answers[0], str)):
         if len(answers) > max(rows / 2, 8):
-            return "an id or free text: most of its values occur once"
+            short = sum(len(str(answer).split()) <= 3 for answer in answers) > 0.9 * len(answers)
+            is_id = short and rows > 0.9 * len(cells)
+            return ignored(wording("an id or free text: most of its values occur once"), is_id)
         once = [a for a in answers if cells.counts[a] == 1 and len(str(a).split()) > 3]
-        return "free text" if len(once) > max(len(answers) / 2, 8) else ""
+        return ignored(wording("free text")) if len(once) > max(len(answers) / 2, 8) else None
     values = cells.typed(column.model_copy(update={"kind": "numeric"}))[0].dropna().to_numpy()
     if len(values) > 8 and np.all(values == np.rint(values)) and len(answers) > 0.95 * rows:
         steps = np.diff(values)
         counting = np.ptp(values) < 1.5 * len(values) or np.all(steps > 0) or np.all(steps < 0)
         counting = counting and (len(values) > 30 or np.all(steps == 1))
         if COUNTER_NAME.fullmatch(name) or (counting and not MEASURE_NAME.fullmatch(name)):
-            return "an id: whole numbers that count the rows"
-    return ""
+            return ignored(wording("an id: whole numbers that count the rows"), is_id=True)
+    return None

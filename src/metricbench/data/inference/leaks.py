@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+AFFECTS_RESULTS = False  # it leads to a warning, and no more
+
 MOST_ERRORS = 0.05  # as a share of those that guessing the largest class makes
 
 

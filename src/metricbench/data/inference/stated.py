@@ -9,7 +9,7 @@ from metricbench.data.inference.cells import Cells, identities
 from metricbench.data.inference.kinds import NON_ANSWER, Decision, decide, quoted, why_ignored
 from metricbench.data.reading.sheet import Cell, Sheet, key
 from metricbench.data.schema import Column
-from metricbench.errors import InputError
+from metricbench.errors import InputError, wording
 
 
 def decided(
@@ -21,15 +21,15 @@ def decided(
     if declared := sheet.declared.get(name):
         evasive = _evasive_ends(declared.levels)
         column = _completed(declared, found.column, cells, {*gaps, *identities(evasive)}, ())
-        dropped = f"; {quoted(column.missing)} read as missing" if column.missing else ""
-        found = Decision(column, f"as the file declares{dropped}")
+        dropped = wording(f"; {quoted(column.missing)} read as missing") if column.missing else ""
+        found = Decision(column, wording(f"as the file declares{dropped}"))
     if stated is None or stated.kind is None:
         return found
     if stated.kind == "ignored":
-        reason = why_ignored(found.column, cells) or "as the config says"
-        return Decision(Column(name=name, kind="ignored"), reason)
+        as_stated = Decision(Column(name=name, kind="ignored"), wording("as the config says"))
+        return why_ignored(found.column, cells) or as_stated
     column = _completed(stated, found.column, cells, gaps, sheet.code_order.get(name, ()))
-    return found if column == found.column else Decision(column, "as the config says")
+    return found if column == found.column else Decision(column, wording("as the config says"))
 
 
 def _evasive_ends(levels: Sequence[str]) -> list[str]:
@@ -74,7 +74,7 @@ def checked_values(cells: Cells, column: Column) -> pd.Series:
         raise InputError(f"column {column.name!r} lists a level twice, perhaps in another spelling")
     values, strays = cells.typed(column)
     if strays:
-        among = "a number" if column.kind == "numeric" else "among its levels"
+        among = wording("a number" if column.kind == "numeric" else "among its levels")
         raise InputError(
             f"column {column.name!r} has {quoted(strays)}, which is not {among}; "
             "add it to levels or to missing"

@@ -7,16 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from metricbench._utils.arrays import Bools
+from metricbench._utils.arrays import Bools, Floats
+from metricbench._utils.config_model import validated
+from metricbench.data.inference import cuts
 from metricbench.data.inference.cells import Cells
+from metricbench.data.inference.kinds import MOST_RANKS, quoted
 from metricbench.data.inference.scales import natural_order
 from metricbench.data.inference.stated import checked_values, sorted_numbers
-from metricbench.data.limits import check_limit
+from metricbench.data.limits import LIMITS, check_limit
 from metricbench.data.reading.sheet import as_cell
-from metricbench.data.schema import Column
+from metricbench.data.schema import Column, FileOptions
 from metricbench.errors import InputError
 
-MOST_NUMBERED_CLASSES = 30
+MANY_CLASSES = 30
+FEW_ROWS = 5
 
 
 @dataclass(frozen=True)
@@ -27,43 +31,59 @@ class Target:
     """Which of the given rows those are."""
     labels: list[Any]
     """Each class as the user has it, which in Python need not be text."""
+    thresholds: tuple[float, ...] | None = None
+    """Where numbers were cut into these classes."""
 
 
-def target_of_column(cells: Cells, column: Column, stated: bool) -> Target:
-    """Two classes have an order only if the user has `stated` it."""
+def no_target(n_rows: int) -> Target:
+    """Every row stays, and none has a class."""
+    classes = pd.Categorical.from_codes(np.full(n_rows, -1), pd.Index([], dtype=object))
+    return Target(pd.Series(classes, name=""), np.ones(n_rows, bool), [])
+
+
+def target_of_column(
+    cells: Cells, column: Column, stated: bool, cut: int | tuple[float, ...] | None
+) -> Target:
+    """Two classes have an order only if the user has `stated` it, or cut numbers into them."""
     if column.kind == "ignored":
         raise InputError(f"the target {column.name!r} cannot be ignored")
+    if cut is not None:
+        return _cut(column.name, outcome_numbers(cells, column), cut)
     if column.kind == "numeric":
         levels = sorted_numbers(column.name, cells, set(column.missing))
-        whole = all(float(level).is_integer() for level in levels)
-        if len(levels) > min(MOST_NUMBERED_CLASSES if whole else 10, len(cells) / 3):
-            raise InputError(
-                f"the target {column.name!r} is continuous, with {len(levels)} different numbers; "
-                "metricbench predicts classes, so group them into a few first"
-            )
+        _refuse_continuous(column.name, outcome_numbers(cells, column))
         column = column.model_copy(update={"kind": "ordinal", "levels": levels})
     values = checked_values(cells, column)
     present = values.dropna().unique().tolist()
-    if len(present) == 0:
-        raise InputError(f"the target {column.name!r} has no value in any row")
-    if len(present) == 1:
-        raise InputError(f"the target {column.name!r} has only one class, {present[0]!r}")
-    if len(present) == values.count() > 3:
-        raise InputError(f"the target {column.name!r} differs in every row; is it an id?")
-    check_limit("classes", len(present), "the target", column.name)
+    _check_classes(column.name, present, values.count())
     ordered = values.cat.ordered and (stated or len(present) > 2)
     labelled = values.notna().to_numpy()
     return _target(column.name, values[labelled].tolist(), labelled, list(column.levels), ordered)
 
 
-def target_of_labels(y: Any) -> Target:
-    """Labels are kept as they are. Those of a Series may be missing or blank."""
+def outcome_numbers(cells: Cells, column: Column) -> Floats:
+    numbers, strays = cells.typed(column.model_copy(update={"kind": "numeric"}))
+    if strays:
+        raise InputError(f"cut needs numbers, but the target {column.name!r} has {quoted(strays)}")
+    return numbers.to_numpy()
+
+
+def target_of_labels(y: Any, cut: Any = None) -> Target:
+    """Labels are kept as they are. Those of a Series may be missing or blank.
+
+    With `cut`, a count of classes or a list of thresholds, they are numbers to cut into classes.
+    """
     # Imported here, since scikit-learn takes longer to load than most files take to read.
     from sklearn.utils import check_array, column_or_1d
 
     from metricbench._utils.checks import learnable_codes
 
     y = pd.Series(y) if isinstance(y, pd.Categorical) else y
+    name = y.name if isinstance(getattr(y, "name", None), str) and y.name else "y"
+    if cut is not None:
+        checked = validated(FileOptions, {"cut": np.asarray(cut).tolist()}).cut
+        cells = Cells(np.array(list(map(as_cell, column_or_1d(y, warn=True))), object), ".")
+        return target_of_column(cells, Column(name=name), False, checked)
     order, labelled = None, None
     if isinstance(y, pd.Series):
         if isinstance(y.dtype, pd.CategoricalDtype):
@@ -72,21 +92,61 @@ def target_of_labels(y: Any) -> Target:
             order = y.cat.categories.tolist() if y.cat.ordered else []
         labelled = np.array([as_cell(label) != "" for label in y], bool)
         y = y[labelled].tolist()
-    y = column_or_1d(y, warn=True)
-    learnable_codes(check_array(y, ensure_2d=False, dtype=None, input_name="y"))
+    y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
+    if order is None and y.dtype.kind in "iuf":
+        _refuse_continuous(name, y.astype(float))
+    learnable_codes(y)
     distinct = list(np.unique(y))
     if not order and y.dtype.kind in "iuf":
         order = distinct
     elif order is None and len(distinct) > 2 and isinstance(distinct[0], str):
         order = natural_order(distinct)
     labelled = np.ones(len(y), bool) if labelled is None else labelled
-    return _target("y", y, labelled, order or distinct, ordered=bool(order))
+    return _target(name, y, labelled, order or distinct, ordered=bool(order))
 
 
 def labels_of_names(names: list[str]) -> list[Any]:
     """A file's classes as Python would have them: whole numbers, if they all are."""
     whole = all(re.fullmatch(r"-?\d{1,15}", name) for name in names)
     return list(map(int, names)) if whole else names
+
+
+def _refuse_continuous(name: str, numbers: Floats) -> None:
+    """Many whole numbers are still classes, as long as each has rows enough to learn from."""
+    distinct, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
+    n_classes, thin = len(distinct), len(distinct) > counts.sum() / 3
+    if np.all(distinct == np.rint(distinct)):
+        thin = thin or (n_classes > MANY_CLASSES and np.median(counts) < FEW_ROWS)
+        continuous = n_classes > LIMITS["classes"] or (n_classes > MOST_RANKS and thin)
+    else:
+        continuous = n_classes >= MOST_RANKS or (n_classes > 2 and thin)
+    if continuous:
+        raise InputError(
+            f"the target {name!r} is continuous, with {n_classes} different numbers; metricbench "
+            "predicts classes, so give the option cut a count of classes, or thresholds"
+        )
+
+
+def _check_classes(name: str, present: list[str], n_rows: int) -> None:
+    if len(present) == 0:
+        raise InputError(f"the target {name!r} has no value in any row")
+    if len(present) == 1:
+        raise InputError(f"the target {name!r} has only one class, {present[0]!r}")
+    if len(present) == n_rows > 3:
+        raise InputError(f"the target {name!r} differs in every row; is it an id?")
+    check_limit("classes", len(present), "the target", name)
+
+
+def _cut(name: str, numbers: Floats, cut: int | tuple[float, ...]) -> Target:
+    labelled = ~np.isnan(numbers)
+    numbers = numbers[labelled]
+    if not (thresholds := cuts.thresholds_of(numbers, cut)):
+        _check_classes(name, np.unique(numbers).tolist(), len(numbers))
+    names = cuts.class_names(thresholds)
+    values = [names[code] for code in cuts.class_codes(numbers, thresholds)]
+    _check_classes(name, list(set(values)), len(values))
+    target = _target(name, values, labelled, names, ordered=True)
+    return Target(target.classes, labelled, target.labels, thresholds)
 
 
 def _target(name: str, values: Any, labelled: Bools, order: list[Any], ordered: bool) -> Target:

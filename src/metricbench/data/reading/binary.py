@@ -15,7 +15,7 @@ from metricbench.data.reading.extra_rows import Row
 from metricbench.data.reading.grid import TOP, find_table
 from metricbench.data.reading.sheet import Sheet, as_cell, as_text, from_frame, key, tidy
 from metricbench.data.schema import Column, ReadOptions
-from metricbench.errors import InputError, unknown
+from metricbench.errors import InputError, unknown, wording
 
 
 def read_workbook(path: Path, options: ReadOptions, expected: Collection[str]) -> Sheet:
@@ -43,7 +43,9 @@ def read_workbook(path: Path, options: ReadOptions, expected: Collection[str]) -
         )
     sheet = find_table(grids[best[0]] if best else [], expected, options.header)
     if len(grids) > 1:
-        sheet.notes.insert(0, f"Read the sheet {best[0]!r}. The option sheet picks another.")
+        sheet.notes.insert(
+            0, wording(f"Read the sheet {best[0]!r}. The option sheet picks another.")
+        )
     return sheet
 
 
@@ -98,6 +100,6 @@ def _apply_labels(sheet: Sheet, name: str, labels: dict[Any, str], measure: str 
     elif labelled:
         sheet.other_form[name] = as_labels
         shown = ", ".join(f"{as_text(code)} is {labels[code]!r}" for code in labelled[:5])
-        sheet.notes.append(f"{name!r} is read as numbers, among which {shown}.")
+        sheet.notes.append(wording(f"{name!r} is read as numbers, among which {shown}."))
     if measure == "ordinal":
         sheet.declared[name] = Column(name=name, kind="ordinal", levels=tuple(texts.values()))

@@ -3,6 +3,7 @@
 import re
 
 from metricbench.data.reading.sheet import Cell, as_text, key
+from metricbench.errors import wording
 
 Row = tuple[int, list[Cell]]
 """Its line in the file, and its cells."""
@@ -18,6 +19,7 @@ SUBHEADING = re.compile(r'\{"importid":.*|(open-ended )?response')
 SAMPLE = 500
 
 
+@wording
 def first_text(row: Row) -> str:
     return repr(next(as_text(cell) for cell in row[1] if cell != "")[:40])
 
@@ -30,12 +32,16 @@ def is_numeric(cell: Cell) -> bool:
 def without_extra_rows(rows: list[Row], names: list[Cell], notes: list[str]) -> list[Row]:
     kept = [row for row in rows if row[1] != names and not _is_comment(row[1], len(names))]
     if len(kept) < len(rows):
-        notes.append(f"Skipped {len(rows) - len(kept)} comment(s) or repeat(s) of the header.")
+        notes.append(
+            wording(f"Skipped {len(rows) - len(kept)} comment(s) or repeat(s) of the header.")
+        )
     depth = max((p + 1 for p in range(min(len(kept), 3)) if _is_subheading(kept[p:])), default=0)
     for row in kept[:depth] if any(names) else ():
-        notes.append(f"Skipped line {row[0]} as part of the header, {first_text(kept.pop(0))}.")
+        notes.append(wording(f"Skipped line {row[0]} as part of the header, {first_text(row)}."))
+        kept.pop(0)
     while kept and _is_footer(kept, len(names)):
-        notes.append(f"Skipped line {kept[-1][0]} below the table, {first_text(kept.pop())}.")
+        row = kept.pop()
+        notes.append(wording(f"Skipped line {row[0]} below the table, {first_text(row)}."))
     return kept
 
 

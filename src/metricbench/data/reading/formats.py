@@ -8,7 +8,7 @@ from metricbench.data.reading.binary import read_parquet, read_statistical, read
 from metricbench.data.reading.sheet import Sheet
 from metricbench.data.reading.text import read_text
 from metricbench.data.schema import ReadOptions
-from metricbench.errors import InputError
+from metricbench.errors import InputError, wording
 
 
 def read_file(path: Path, options: ReadOptions, expected: Collection[str]) -> Sheet:
@@ -21,7 +21,7 @@ def read_file(path: Path, options: ReadOptions, expected: Collection[str]) -> Sh
     except MemoryError:
         raise
     except Exception as error:  # each library has its own errors for a damaged file
-        cause = (
+        cause = wording(
             str(error) if isinstance(error, InputError) else f"it is damaged or locked ({error})"
         )
         raise InputError(f"cannot read {path}: {cause}") from None

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from metricbench.data.limits import check_shape
 from metricbench.data.reading.extra_rows import Row, first_text, is_numeric, without_extra_rows
 from metricbench.data.reading.sheet import Cell, Sheet, as_text, from_rows, key
-from metricbench.errors import InputError
+from metricbench.errors import InputError, wording
 
 TOP = 30  # the rows among which a header is looked for
 RULE = re.compile(r"[-=_:+| ]{3,}|[,;]*")
@@ -25,7 +25,9 @@ def find_table(rows: list[Row], expected: Collection[str], header: bool | None) 
     if header is False:  # then a line with all its separators is a record, however empty
         start = next(p for p in range(start + 1) if len(rows[p][1]) >= len(rows[start][1]))
     if start:
-        notes.append(f"Skipped {start} line(s) above the table, starting {first_text(rows[0])}.")
+        notes.append(
+            wording(f"Skipped {start} line(s) above the table, starting {first_text(rows[0])}.")
+        )
     rows = rows[start:]
     if header is None:
         header = named is not None or not _is_data(rows)
@@ -100,6 +102,8 @@ def _rectangular(rows: list[Row], width: int, notes: list[str]) -> list[list[Cel
             )
     if short := [line for line, cells in rows if len(cells) < width]:
         notes.append(
-            f"{len(short)} line(s) end early, from line {short[0]}; the rest counts as empty."
+            wording(
+                f"{len(short)} line(s) end early, from line {short[0]}; the rest counts as empty."
+            )
         )
     return [(cells + [""] * (width - len(cells)))[:width] for _, cells in rows]

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -13,11 +13,12 @@ import pandas as pd
 
 from metricbench.data.limits import check_shape
 from metricbench.data.schema import Column
-from metricbench.errors import InputError, unknown
+from metricbench.errors import InputError, unknown, wording
 
 Cell = str | float
 """Text, which is "" where the cell is empty, or a number that the format stored as one."""
 
+LONG_NUMBER = 10**15  # a float would change the last digits of such an id
 INVISIBLE = "\ufeff\u200b\u200e\u200f\u00ad\0"
 FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 LOOKALIKES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"", INVISIBLE) | FULL_WIDTH
@@ -46,6 +47,13 @@ class Sheet:
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), []))
+
+    def row_numbers(self) -> tuple[str, list[int]]:
+        """What a user finds a row by: "line" or "row", and its number for each."""
+        return ("line", self.lines) if self.lines else ("row", list(range(1, len(self) + 1)))
+
+    def texts(self, name: str) -> list[str]:
+        return [as_text(as_cell(cell)) for cell in self.columns[name]]
 
     def find(self, name: str, what: str = "column") -> str:
         """The column of that name, whatever its letter case and spacing."""
@@ -96,7 +104,13 @@ def as_cell(value: Any) -> Cell:
         return value / timedelta(days=1)
     if isinstance(value, date | time | bool | np.bool_):
         return str(value)
+    if isinstance(value, Integral) and abs(int(value)) >= LONG_NUMBER:
+        return str(value)
     return float(value) if isinstance(value, Real) else str(value)
+
+
+def as_cells(values: Iterable[Any]) -> Any:
+    return np.array([as_cell(value) for value in values], object)
 
 
 def distinct_names(names: Iterable[Cell], notes: list[str]) -> list[str]:
@@ -109,7 +123,7 @@ def distinct_names(names: Iterable[Cell], notes: list[str]) -> list[str]:
                 break
             name = f"{wanted} ({copy})"
         if name != wanted:
-            notes.append(f"Another column named {wanted!r} is called {name!r} here.")
+            notes.append(wording(f"Another column named {wanted!r} is called {name!r} here."))
         found[name] = None
     return list(found)
 
@@ -127,10 +141,11 @@ def from_frame(frame: pd.DataFrame) -> Sheet:
     sheet = Sheet({})
     names = distinct_names(map(as_cell, frame.columns), sheet.notes)
     for name, (_, values) in zip(names, frame.items(), strict=True):
-        if values.dtype.kind in "iuf":
+        has_long_ids = values.dtype.kind in "iu" and (values.abs() >= LONG_NUMBER).any()
+        if values.dtype.kind in "iuf" and not has_long_ids:
             sheet.columns[name] = values.to_numpy(np.float64, na_value=np.nan)
             continue
-        sheet.columns[name] = np.array([as_cell(value) for value in values], object)
+        sheet.columns[name] = as_cells(values)
         if isinstance(values.dtype, pd.CategoricalDtype):
             levels = tuple(
                 filter(None, (as_text(as_cell(level)) for level in values.cat.categories))

@@ -13,7 +13,7 @@ from metricbench.data.reading.extra_rows import Row
 from metricbench.data.reading.grid import TOP, find_table
 from metricbench.data.reading.sheet import Cell, Sheet, key, tidy
 from metricbench.data.schema import ReadOptions
-from metricbench.errors import InputError
+from metricbench.errors import InputError, wording
 
 # Where two fit equally, the earlier wins: a comma may be a decimal mark, and any text has spaces.
 SEPARATORS = ("\t", ";", "|", ",", " ")
@@ -61,7 +61,9 @@ def _decoded(content: bytes, charset: str | None, notes: list[str]) -> str:
         if charset:
             raise InputError(f"the file is not {charset} text ({error})") from None
         text = content.decode("cp1252", errors="replace")
-        notes.append("Read as Windows-1252. If letters look wrong, give the option charset.")
+        notes.append(
+            wording("Read as Windows-1252. If letters look wrong, give the option charset.")
+        )
     if len(re.findall("[\0-\x08\x0e-\x19]", text[:2000])) > len(text[:2000]) / 50:
         raise InputError("it is not text, nor an Excel, Parquet, SPSS or Stata file")
     return text

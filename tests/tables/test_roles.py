@@ -1,0 +1,117 @@
+"""Columns that are no predictors: the target, the weight, the group and ids."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from metricbench._utils.config_model import validated
+from metricbench.data.inference.new_rows import new_classes
+from metricbench.data.inference.target import target_of_labels
+from metricbench.data.inference.understand import understand_frame
+from metricbench.data.prepare_file import read_table
+from metricbench.data.reading.sheet import from_frame
+from metricbench.data.schema import FileOptions
+from metricbench.data.table_file import load_table, save_table
+from metricbench.errors import InputError
+
+N = 30
+FRAME = pd.DataFrame(
+    {
+        "id": [f"{row:03}" for row in range(N)],
+        "home": [f"H{row // 2}" for row in range(N)],
+        "q": np.arange(N) % 4,
+        "survey_weight": np.arange(N) % 7 / 4,
+        "score": np.random.default_rng(0).permutation(N) + 0.25,
+        "y": ["a", "", "b"] * 10,
+    }
+)
+LABELLED = FRAME[FRAME["y"] != ""]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def with_options(frame=FRAME, **options):
+        frame.to_csv(tmp_path / "f.csv", index=False)
+        return read_table(tmp_path / "f.csv", validated(FileOptions, options))
+
+    return with_options
+
+
+def test_a_stored_table_keeps_each_rows_place_ids_and_weight(read, tmp_path):
+    save_table(read(target="y", group="home", weight="survey_weight"), tmp_path / "table")
+    table = load_table(tmp_path / "table")
+    assert table.identifiers.index.tolist() == LABELLED.index.tolist()
+    assert table.identifiers.to_dict("list") == {
+        "line": (LABELLED.index + 2).tolist(),
+        **LABELLED[["id", "home"]].to_dict("list"),
+    }
+    assert table.weights.tolist() == LABELLED["survey_weight"].tolist()
+    assert list(table.features) == ["q", "score"]
+    assert (table.description.group, table.description.weight) == ("home", "survey_weight")
+
+
+def test_a_frame_keeps_them_too():
+    frame, weights = FRAME[["id", "q"]], FRAME["survey_weight"]
+    table = understand_frame(frame, target_of_labels(FRAME["y"]), FRAME["home"], True, weights)
+    assert table.identifiers["row"].tolist() == (LABELLED.index + 1).tolist()
+    assert table.identifiers["id"].to_dict() == LABELLED["id"].to_dict()
+    assert table.weights.tolist() == LABELLED["survey_weight"].tolist()
+
+
+@pytest.mark.parametrize(("weight", "shown"), [("-1", "'-1'"), ("", "none"), ("big", "'big'")])
+def test_a_bad_weight_is_refused_with_its_line(read, weight, shown):
+    frame = FRAME.assign(w=["1", "unused", "1", weight, *["2"] * (N - 4)])
+    with pytest.raises(InputError, match=f"the weight 'w' must be .* line 5 has {shown}"):
+        read(frame, target="y", weight="w")
+
+
+def test_weights_cannot_all_be_zero(read):
+    with pytest.raises(InputError, match="'w' is 0 in every row"):
+        read(FRAME.assign(w=0), target="y", weight="w")
+
+
+def test_a_survey_weight_is_pointed_out_and_a_bodys_is_not(read):
+    warnings = read(FRAME.assign(weight=FRAME["score"] + 60), target="y").description.warnings
+    assert [text.split()[0] for text in warnings if "--weight" in text] == ["'survey_weight'"]
+
+
+def test_without_a_target_every_row_stays(read, tmp_path):
+    save_table(read(), tmp_path / "table")
+    table = load_table(tmp_path / "table")
+    assert (len(table.features), table.target.count(), table.class_names) == (N, 0, [])
+    assert "y" in table.features and table.description.target is None
+
+
+@pytest.mark.parametrize(
+    ("cut", "edges", "names"),
+    [
+        (3, [10, 20], ["up to 10", "over 10 to 20", "over 20"]),
+        ("4.25,12", [4.25, 12], ["up to 4.25", "over 4.25 to 12", "over 12"]),
+        ("9.0", [9], ["up to 9", "over 9"]),
+    ],
+)
+def test_a_numeric_target_is_cut_as_pandas_cuts_it(read, cut, edges, names):
+    expected = pd.cut(FRAME["score"], [-np.inf, *edges, np.inf], labels=False).tolist()
+    table = read(target="score", cut=cut)
+    assert (table.codes.tolist(), table.class_names) == (expected, names)
+    assert table.target.cat.ordered
+    assert new_classes(from_frame(FRAME), table.description).tolist() == expected
+    assert target_of_labels(FRAME["score"], cut).classes.tolist() == table.target.tolist()
+
+
+def test_a_second_files_classes_are_the_models(read):
+    about = read(target="y").description
+    sheet = from_frame(pd.DataFrame({"Y": ["B", "", "a", "NA"], "other": ["a", "b", "c", "a"]}))
+    assert new_classes(sheet, about).tolist() == [1, -1, 0, -1]
+    with pytest.raises(InputError, match="the class 'c', which the model lacks"):
+        new_classes(sheet, about, "other")
+
+
+def test_files_and_python_agree_on_what_is_continuous(read):
+    with pytest.raises(InputError, match="continuous.*option cut") as of_file:
+        read(target="score")
+    with pytest.raises(InputError) as of_labels:
+        target_of_labels(FRAME["score"])
+    assert str(of_file.value) == str(of_labels.value)
+    many = pd.DataFrame({"q": np.arange(800) % 3, "y": np.arange(800) % 100})
+    assert len(read(many, target="y").class_names) == len(target_of_labels(many["y"]).labels) == 100
