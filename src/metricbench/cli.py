@@ -48,13 +48,14 @@ def run(context: typer.Context) -> None:
 def describe(
     options: dict[str, Any],
     file: File,
-    target: Target,
+    target: Annotated[str | None, typer.Option(help="The column to predict, if any.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="For a program to read.")] = False,
 ) -> None:
     """Show how a file is understood: each column's kind and levels, and why."""
     from metricbench.commands import describe
+    from metricbench.data.schema import FileOptions
 
-    about = describe.understood(describe.entry_of(file, target, options))
+    about = describe.understood(file, validated(FileOptions, options | {"target": target}))
     if as_json:
         print(describe.as_json(about))
     else:

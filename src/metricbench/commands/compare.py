@@ -32,7 +32,7 @@ def run_study(config_file: Path, cores: str) -> None:
     config = read_config(config_file)
     plan, folder = make_plan(config), Path("results", config.name)
     check_methods(plan)
-    for about in (understood(entry) for entry in config.datasets if entry.file):
+    for about in (understood(Path(entry.file), entry) for entry in config.datasets if entry.file):
         assert about.target
         if "order" in SCORES[config.score].needs and about.target.kind != "ordinal":
             raise InputError(

@@ -13,10 +13,9 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from metricbench._utils.arrays import Floats, Ints
 from metricbench._utils.checks import COUNT, Limits, OneOf, OrNone, check_settings
-from metricbench.data.inference.cells import Cells
 from metricbench.data.inference.target import labels_of_names, target_of_labels
 from metricbench.data.inference.understand import understand_frame
-from metricbench.data.reading.sheet import as_cell, from_frame
+from metricbench.data.reading.sheet import from_frame
 from metricbench.errors import InputError
 from metricbench.learners.registry import METHODS
 from metricbench.models.model import Model, fit_model
@@ -107,10 +106,8 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         check_consistent_length(frame, y, groups)
         target = target_of_labels(y)
         labelled = target.labelled
-        if groups is not None:
-            groups = Cells(np.array(list(map(as_cell, groups)), object)[labelled], ".").groups()
         infer = isinstance(X, pd.DataFrame)
-        table = understand_frame(frame[labelled], target.classes, groups, infer)
+        table = understand_frame(frame, target, groups, infer)
         assert table.description
         if not labelled.all():
             warnings.warn(f"Left out {np.sum(~labelled)} row(s) with no label.", stacklevel=2)

@@ -42,7 +42,7 @@ def _shape(plan: Plan, job: Job) -> tuple[float, float]:
     """Rows and encoded columns. A user's file is not read to plan, so its size stands for them."""
     recipe = plan.tables[job.table].recipe
     if isinstance(recipe, FileRecipe):
-        columns = len(recipe.columns) or 20
+        columns = len(recipe.options.columns) or 20
         return Path(recipe.file).stat().st_size / (2 * columns), 4 * columns
     levels = sum(len(column.levels) or recipe.discretise or 1 for column in recipe.columns)
     return catalogue()[job.origin].rows, levels + recipe.numbered_columns

@@ -14,7 +14,7 @@ from pydantic import (
 
 from metricbench._utils.config_model import Strict, numbers_from_text, validated
 from metricbench.data.catalogue.entries import catalogue
-from metricbench.data.schema import Column, Count, Label, ReadOptions, Split
+from metricbench.data.schema import Column, Count, FileOptions, Label, Split
 from metricbench.errors import unknown
 from metricbench.learners.registry import METHODS
 from metricbench.study.measures.registry import MEASURE_NAMES, USUAL_MEASURES
@@ -85,17 +85,13 @@ class Preparation(Named):
     """Then move this share of its values, those nearest a threshold, across it."""
 
 
-class DatasetEntry(ReadOptions, Preparation):
+class DatasetEntry(FileOptions, Preparation):
     base: str | None = None
     """The catalogue set that this one alters."""
     drop_classes: list[Label] = []
     """Classes of a catalogue set to leave out. For a file, list them as the target's `missing`."""
     file: str | None = None
     """A file of your own, relative to the working directory."""
-    target: Label | None = None
-    """Its column of classes."""
-    group: Label | None = None
-    """Its column, such as a household, whose rows stay on one side of every split."""
     columns: Annotated[list[Column], DISTINCT] = []
     """Corrections to columns. For a catalogue set, only `kind` can change."""
 
@@ -114,8 +110,8 @@ class DatasetEntry(ReadOptions, Preparation):
         return self
 
     def _check_against_catalogue(self) -> None:
-        for option in ("target", "group", *ReadOptions.model_fields):
-            if getattr(self, option) is not None:
+        for option in FileOptions.model_fields:
+            if option != "columns" and getattr(self, option) is not None:
                 raise ValueError(f"{option} needs a file")
         _check_among("data set", [self.origin], catalogue())
         entry = catalogue()[self.origin]
