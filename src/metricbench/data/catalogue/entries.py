@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import yaml
 
@@ -14,6 +15,8 @@ class Entry(Recipe):
     rows: int
     credit: str
     note: str = ""
+    use: Literal["development", "test"] = "development"
+    """Methods are designed on development sets, and meet a test set only once they are frozen."""
     split: Split = Split(train=0.2)
 
     @property
@@ -23,8 +26,9 @@ class Entry(Recipe):
 
 @cache
 def catalogue() -> dict[str, Entry]:
+    # Every plan reads these files, and libyaml's loader is several times as quick as safe_load.
     return {
         name: Entry(**entry)
         for path in sorted(Path(__file__).with_name("sets").glob("*.yaml"))
-        for name, entry in yaml.safe_load(path.read_text(encoding="utf-8")).items()
+        for name, entry in yaml.load(path.read_bytes(), yaml.CSafeLoader).items()
     }

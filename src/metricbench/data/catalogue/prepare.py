@@ -14,20 +14,38 @@ from metricbench.data.table_file import save_table
 
 
 def prepare(name: str, recipe: Recipe) -> Table:
-    cells = read_source(name, recipe.source)
-    merged = {old: new for new, olds in recipe.merge_classes.items() for old in olds}
-    labels = cells.iloc[:, -1].replace(merged).rename(recipe.target.name)
-    kept = ~labels.isin(recipe.drop_classes).to_numpy()
+    cells = _selected(read_source(name, recipe.source), recipe)
+    labels = _classes(cells.iloc[:, -1], recipe)
+    kept = (labels.notna() & ~labels.isin(recipe.drop_classes)).to_numpy(copy=True)
     if recipe.sample:
         kept &= _drawn(labels, recipe.sample)
     cells, labels = (part[kept].reset_index(drop=True) for part in (cells, labels))
     features = {
-        column.name: typed(_answers(cells[place], column), column)
+        column.name: typed(_answers(cells.iloc[:, place], column), column)
         for place, column in enumerate(recipe.all_columns)
         if column.kind != "ignored"
     }
     frame = discretised(pd.DataFrame(features), recipe.discretise, recipe.ambiguity)
     return Table(frame, typed(labels, recipe.target), sha256=recipe.source.sha256)
+
+
+def _selected(cells: pd.DataFrame, recipe: Recipe) -> pd.DataFrame:
+    """The recipe's rows, and its columns in order with the class last."""
+    for column, value in recipe.where.items():
+        cells = cells[cells[column] == value]
+    if recipe.one_row_per:
+        cells = cells.drop_duplicates(recipe.one_row_per)
+    if recipe.source.names or recipe.source.format == "r_frame":
+        cells = cells[[column.name for column in (*recipe.columns, recipe.target)]]
+    return cells
+
+
+def _classes(cells: pd.Series, recipe: Recipe) -> pd.Series:
+    labels = _answers(cells, recipe.target)
+    if recipe.cuts:
+        edges = [-np.inf, *recipe.cuts, np.inf]
+        labels = pd.cut(labels.astype(float), edges, labels=recipe.target.levels).astype(object)
+    return labels.replace({old: new for new, olds in recipe.merge_classes.items() for old in olds})
 
 
 def _answers(cells: pd.Series, column: Column) -> pd.Series:
