@@ -19,7 +19,7 @@ PARTS = {
     "Gaps and weights": ["_gaps", "_weigh"],
     "Checking attacks": ["_check_attacks"],
     "Choosing attacks": ["_choose_attacks", "_withdraw_attacks"],
-    "Spreading the gradient": ["spread", "_spread_attacks"],
+    "Spreading the gradient": ["accumulate", "_accumulate_attacks"],
     "Projection": ["project_psd"],
 }
 

@@ -20,6 +20,7 @@ BENCHMARKS = [
     "pipeline.large_study",
     "pipeline.own_file",
     "pipeline.table2",
+    "reference.sampled_jobs",
 ]
 
 if __name__ == "__main__":

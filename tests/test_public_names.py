@@ -11,6 +11,7 @@ import sklearn
 from made_up import survey
 from numpydoc.docscrape import NumpyDocString
 from sklearn.pipeline import make_pipeline
+from studies import ROOT
 
 import metricbench
 from generate.api import public_methods
@@ -73,3 +74,14 @@ def test_scikit_learns_output_setting_changes_no_prediction():
     with sklearn.config_context(transform_output="pandas"):
         found = MetricClassifier("lmnn", 1, random_state=0).fit(frame, y).predict_proba(frame)
     np.testing.assert_array_equal(found, expected)
+
+
+def test_the_examples_of_extending_are_the_sources_own_lines():
+    page = (ROOT / "docs" / "extending.md").read_text()
+    source = {
+        line.strip()
+        for path in (ROOT / "src").rglob("*.py")
+        for line in path.read_text().split("\n")
+    }
+    shown = "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)).split("\n")
+    assert len(shown) > 10 and {line.strip() for line in shown} <= source

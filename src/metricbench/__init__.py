@@ -7,7 +7,7 @@ __version__ = "0.2.0"
 
 
 def _public() -> dict[str, str]:
-    """Each public class's module. Nothing is imported before it is used, so planning is quick."""
+    """Each public name's module. Nothing is imported before it is used, so planning is quick."""
     from metricbench.learners.registry import exported_methods
 
     learners = {name: m.estimator.partition(":")[0] for name, m in exported_methods().items()}
@@ -16,6 +16,7 @@ def _public() -> dict[str, str]:
         "LevelEncoder": "metricbench.data.encoding",
         "NeighborsClassifier": "metricbench.neighbors.classifier",
         **learners,
+        "load_results": "metricbench.study.stored",
         "InputError": "metricbench.errors",
     }
 

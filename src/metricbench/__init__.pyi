@@ -20,6 +20,7 @@ from metricbench.learners.mvdm import MVDM as MVDM
 from metricbench.learners.ord_lmnn import OrdLMNN as OrdLMNN
 from metricbench.models.classifier import MetricClassifier as MetricClassifier
 from metricbench.neighbors.classifier import NeighborsClassifier as NeighborsClassifier
+from metricbench.study.stored import load_results as load_results
 
 __version__: str
 

@@ -145,6 +145,17 @@ def predict(
         print(text, end="")
 
 
+@app.command()
+def report(
+    folder: Annotated[Path, typer.Argument(help="A study's folder, such as results/default.")],
+) -> None:
+    """Make a study's tables, plots and page again, from its stored results alone."""
+    from metricbench.report import page
+
+    page.main(str(folder), *map(str, sorted(folder.glob("models/*.parquet"))))
+    print(f"Report: {folder / 'report.html'}")
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

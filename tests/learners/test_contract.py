@@ -1,7 +1,6 @@
 """What every registered method must do. A new method joins by being registered."""
 
 import pickle
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -31,6 +30,16 @@ def fit(name, X, y, layout=None):
 
 def predict(predictor, X):
     return predictor.labels(X, THREE_NEAREST)
+
+
+def outputs(estimator, X):
+    """What each of its public methods makes of the rows."""
+    given = {"transform": [X], "predict": [X], "dissimilarity": [X, X]}
+    found = {
+        name: getattr(estimator, name)(*given[name]) for name in given if hasattr(estimator, name)
+    }
+    assert found
+    return found
 
 
 def assert_sound(predictor, X, y):
@@ -110,9 +119,9 @@ def test_far_apart_clusters_stay_apart(name):
 def test_small_dtypes_give_the_result_of_floats(name, dtype):
     X, y = answers(n=30)
     X = (X > 2).astype(float) if dtype is bool else X * 30  # differences overflow 8 bits squared
-    expected = predict(fit(name, X, y), X)
+    expected = outputs(fit(name, X, y).estimator, X)
     small = X.astype(dtype)
-    np.testing.assert_array_equal(predict(fit(name, small, y), small), expected)
+    np.testing.assert_equal(outputs(fit(name, small, y).estimator, small), expected)
 
 
 @pytest.mark.parametrize("labels", [["no", "yes"], [-1, 1]])
@@ -129,10 +138,8 @@ def test_reordered_columns_are_refused(name):
     if name == "majority":
         assert list(estimator.predict(frame[list("dcba")])) == list(estimator.predict(frame))
         return
-    reads = next(filter(partial(hasattr, estimator), ["transform", "predict", "dissimilarity"]))
-    given = [frame[list("dcba")], frame] if reads == "dissimilarity" else [frame[list("dcba")]]
     with pytest.raises(ValueError, match="same order"):
-        getattr(estimator, reads)(*given)
+        outputs(estimator, frame[list("dcba")])
 
 
 def test_after_the_encoder_in_a_pipeline_it_is_the_model_that_a_job_fits(name):

@@ -9,7 +9,11 @@ import metricbench
 from metricbench import LevelEncoder, NeighborsClassifier
 from metricbench.errors import InputError
 
-PUBLIC = [getattr(metricbench, name)() for name in metricbench.__all__ if name != "InputError"]
+PUBLIC = [
+    getattr(metricbench, name)()
+    for name in metricbench.__all__
+    if name not in ("InputError", "load_results")
+]
 for estimator in PUBLIC:
     if hasattr(estimator, "layer_sizes"):
         estimator.set_params(max_iter=60, learning_rate=0.02, random_state=0)

@@ -13,7 +13,7 @@ from metricbench.features.moves import Moves
 from metricbench.learners.fitting import fit_predictor
 from metricbench.learners.fixed import Euclidean
 from metricbench.learners.registry import METHODS
-from metricbench.neighbors.votes import TopK
+from metricbench.neighbors.votes import Soft, TopK
 from metricbench.study.measures.robustness import perturbed, robustness
 from metricbench.tuning.prediction import Rows
 
@@ -29,22 +29,22 @@ def fitted(name, frame, y, encoding="bin"):
     return fit_method(name, X, y, encoder.layout_), encoder, Moves.of_layout(encoder.layout_)
 
 
-def certified_and_exact(name, seed, k, ties, noise=0.3):
+def certified_and_exact(name, seed, vote, noise=0.3):
     frame, y = questionnaire(seed, 36, QUESTIONS, classes=2 + seed % 2, noise=noise)
     frame = frame.drop(columns="number") if seed % 3 else frame  # which leaves many more ties
     model, encoder, moves = fitted(name, frame[:30], y[:30], ["int", "bin"][seed // 2 % 2])
 
     def predict(rows):
-        return model.labels(encoder.transform(rows), TopK(k, ties))
+        return model.labels(encoder.transform(rows), vote)
 
     exact = [plain.exact_radius(predict, frame, row, QUESTIONS) for row in range(28, 36)]
-    return model.certify(encoder.transform(frame[28:]), TopK(k, ties), moves, None), np.array(exact)
+    return model.certify(encoder.transform(frame[28:]), vote, moves, None), np.array(exact)
 
 
 @pytest.mark.parametrize("ties", ["share", "first"])
 @pytest.mark.parametrize("name", [*ADDITIVE, "logistic_regression"])
 def test_the_radius_is_exact_while_changes_are_few(name, ties):
-    found = [certified_and_exact(name, seed, k, ties) for seed, k in enumerate([1, 4, 3, 9])]
+    found = [certified_and_exact(name, seed, TopK(k, ties)) for seed, k in enumerate([1, 4, 3, 9])]
     certified, exact = np.hstack(found)
     np.testing.assert_array_equal(certified, exact)
     assert len(set(exact)) > 1
@@ -54,13 +54,39 @@ def test_the_radius_is_exact_while_changes_are_few(name, ties):
 def test_the_bound_alone_is_sound_and_of_use(name, monkeypatch):
     monkeypatch.setattr(radii, "MOST_VARIANTS", 0)
     found = [
-        certified_and_exact(name, seed, k, ["share", "first"][seed % 2], noise=0.15)
+        certified_and_exact(name, seed, TopK(k, ["share", "first"][seed % 2]), noise=0.15)
         for seed, k in enumerate([1, 2, 3, 4, 5, 1, 2, 3, 1, 5, 6, 1])
     ]
     certified, exact = np.hstack(found)
     assert np.all(certified <= exact)
     np.testing.assert_array_equal(certified > 0, exact > 0)
     assert certified.max() > 1
+
+
+@pytest.mark.parametrize("name", ["euclidean", "gower", "ord_lmnn", "level_metric"])
+def test_the_soft_votes_bound_alone_is_sound_and_of_use(name, monkeypatch):
+    monkeypatch.setattr(radii, "MOST_VARIANTS", 0)
+    votes = [Soft(temperature, e) for temperature in (1, 0.25, 0.01) for e in (0.003, 0.3, 0.9)]
+    found = [certified_and_exact(name, *case, noise=0.15) for case in enumerate(votes)]
+    certified, exact = np.hstack(found)
+    assert np.all(certified <= exact)
+    np.testing.assert_array_equal(certified > 0, exact > 0)
+    assert certified.max() > 1
+
+
+@pytest.mark.parametrize("shrinkage", [0.0, 0.5, 0.8])
+def test_the_soft_votes_bound_is_tight_for_two_opposite_camps(shrinkage):
+    y = np.repeat([0, 1], [3, 4])
+    frame = pd.DataFrame({f"q{place}": pd.Categorical(y) for place in range(40)})
+    model, encoder, moves = fitted("hamming", frame, y)
+    vote, X = Soft(0.25, shrinkage), encoder.transform(frame[2:4])
+    exact = []
+    for row, other in (X, X[::-1]):
+        changed = [np.r_[other[: 2 * r], row[2 * r :]] for r in range(41)]
+        labels = model.labels(np.array(changed), vote)
+        exact.append(np.argmax(np.r_[labels, -1] != labels[0]) - 1)
+    assert list(model.certify(X, vote, moves)) == exact
+    assert min(exact) > 2
 
 
 @pytest.mark.parametrize(("questions", "radius"), [(40, 19), (41, 20)])

@@ -8,7 +8,6 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 from made_up import seeds, survey
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
@@ -21,10 +20,11 @@ from metricbench._utils import parquet
 from metricbench.data.schema import Split
 from metricbench.data.table import Table
 from metricbench.errors import InputError
+from metricbench.neighbors.distance import Identity
+from metricbench.neighbors.knn import Neighbors
+from metricbench.neighbors.votes import SOFT_VOTES, Soft
 from metricbench.study.job import run_job
 from metricbench.study.results import read_result, write_result
-from metricbench.tuning.prediction import Prediction
-from metricbench.tuning.scores import SCORES
 from metricbench.tuning.splits import draw_features, split_rows, split_table
 
 LOGISTIC = {"name": "own", "estimator": "sklearn.linear_model:LogisticRegression"}
@@ -82,26 +82,14 @@ def test_draws_of_features_are_nested():
     assert list(draw_features(4, None, "d", 0)) == [0, 1, 2, 3]
 
 
-@given(seeds, st.integers(2, 5))
-@pytest.mark.filterwarnings("ignore:y_pred contains")
-def test_scores_are_scikit_learns(seed, n_classes):
-    truth, predicted = np.random.default_rng(seed).integers(0, n_classes, (2, 12))
-    prediction, labels = Prediction(truth, predicted, 5), range(5)
-    expected = {
-        "accuracy": metrics.accuracy_score(truth, predicted),
-        "balanced_accuracy": metrics.balanced_accuracy_score(truth, predicted),
-        "macro_f1": metrics.f1_score(truth, predicted, average="macro"),
-        "mae": metrics.mean_absolute_error(truth, predicted),
-        "quadratic_kappa": metrics.cohen_kappa_score(
-            truth, predicted, labels=labels, weights="quadratic"
-        ),
-    }
-    assert {name: score(prediction) for name, score in SCORES.items()} == pytest.approx(expected)
-
-
 @pytest.mark.parametrize(
     ("score", "theirs", "sign"),
-    [("macro_f1", "f1_macro", 1), ("mae", "neg_mean_absolute_error", -1)],
+    [
+        ("macro_f1", "f1_macro", 1),
+        ("mae", "neg_mean_absolute_error", -1),
+        ("log_loss", "neg_log_loss", -1),
+        ("roc_auc", "roc_auc", 1),
+    ],
 )
 def test_a_job_equals_a_grid_search_on_the_same_folds(score, theirs, sign):
     grid, table, split = [0.001, 0.03, 1.0], table_of(), {"test": 0.25, "folds": 3}
@@ -120,7 +108,10 @@ def test_a_job_equals_a_grid_search_on_the_same_folds(score, theirs, sign):
     assert json.loads(result["settings"]) == {"C": grid[search.best_index_]}
     pipeline.set_params(**search.best_params_).fit(table.features.iloc[parts.train], y[parts.train])
     expected = pipeline.predict(table.features.iloc[parts.test])
-    assert [guess for _, _, guess in result["predictions"]] == ["ab"[code] for code in expected]
+    assert [guess for _, _, guess, _ in result["predictions"]] == ["ab"[code] for code in expected]
+    shares = pipeline.predict_proba(table.features.iloc[parts.test])
+    np.testing.assert_allclose([row[3] for row in result["predictions"]], shares)
+    assert result["log_loss"] == pytest.approx(metrics.log_loss(y[parts.test], shares))
     assert result["accuracy"] == pytest.approx(np.mean(expected == y[parts.test]))
 
 
@@ -185,6 +176,62 @@ def test_a_fault_in_a_built_in_method_is_not_stored_as_its_result(monkeypatch):
         run_job(job_of("euclidean"), table_of())
 
 
+def test_the_vote_is_soft_for_a_score_of_probabilities_unless_the_config_says():
+    def vote(method="gower", **config):
+        return run_job(job_of(method, **config), table_of())["vote"]
+
+    assert [vote(), vote(score="brier"), vote(vote="soft")] == ["top_k", "soft", "soft"]
+    assert vote({"name": "gower", "vote": "top_k"}, score="brier", vote="soft") == "top_k"
+    assert vote("logistic_regression", score="brier") is None
+
+
+def test_the_soft_vote_is_the_one_with_the_least_validation_log_loss():
+    table, job = table_of(), job_of("euclidean", score="log_loss")
+    ((train, validation),) = split_table(table, Split(**job.split), "car", 0).folds
+    X = LevelEncoder().fit(table.features.iloc[train]).transform(table.features)
+    found = Neighbors(Identity(), X[train], table.codes[train]).classify(X[validation], SOFT_VOTES)
+    losses = [metrics.log_loss(table.codes[validation], one.probabilities) for one in found]
+    result = run_job(job, table)
+    assert Soft(result["temperature"], result["shrinkage"]) == SOFT_VOTES[np.argmin(losses)]
+    assert result["validation_score"] == pytest.approx(min(losses))
+
+
+@pytest.mark.parametrize("score", ["accuracy", "log_loss"])
+def test_a_method_with_no_probabilities_lacks_their_scores_and_says_why(score):
+    svm = {"name": "svm", "estimator": "sklearn.svm:LinearSVC", "search": {"C": [1e-6, 1]}}
+    result = run_job(job_of(svm, score=score), table_of())
+    assert (result["status"], result["settings"]) == ("ok", '{"C":1}')
+    assert {"accuracy", "mae"} <= set(result) and not {"log_loss", "brier", "rps"} & set(result)
+    assert "no probabilities" in result["reason"]
+    assert ("tuned for accuracy" in result["reason"]) == (score == "log_loss")
+    assert {row[3] for row in result["predictions"]} == {None}
+
+
+def test_probabilities_are_stored_by_sorted_name_and_cover_a_class_unseen_in_training():
+    table, job = table_of(), job_of("logistic_regression")
+    parts, codes = split_table(table, Split(**job.split), "car", 0), table.codes.copy()
+    codes[parts.test[0]] = 2
+    target = pd.Series(pd.Categorical.from_codes(codes, ["z", "m", "a"], True))
+    rows = run_job(job, replace(table, target=target))["predictions"]
+    shares = np.array([row[3] for row in rows])
+    assert [row[2] for row in rows] == ["amz"[place] for place in shares.argmax(axis=1)]
+    np.testing.assert_allclose(shares[:, 0], 1 / (60 + 3))
+    np.testing.assert_allclose(shares.sum(axis=1), 1)
+
+
+def test_weights_count_in_the_fit_and_the_scores_whatever_their_unit():
+    weights = np.random.default_rng(0).uniform(0, 5000, 120)
+    table, job = replace(table_of(), weights=weights), job_of(LOGISTIC)
+    parts, result = split_table(table, Split(**job.split), "car", 0), run_job(job, table)
+    X = LevelEncoder().fit(table.features.iloc[parts.train]).transform(table.features)
+    relative = weights[parts.train] / weights[parts.train].mean()
+    fitted = LogisticRegression().fit(X[parts.train], table.codes[parts.train], relative)
+    shares, test = fitted.predict_proba(X[parts.test]), parts.test
+    expected = metrics.log_loss(table.codes[test], shares, sample_weight=weights[test])
+    assert (result["log_loss"], result["fitted_with_weights"]) == (pytest.approx(expected), True)
+    assert not run_job(job_of("lmnn"), table)["fitted_with_weights"]
+
+
 def test_the_share_of_tied_rows():
     table = table_of()
     for column, share in (("age", 0), ("pain", 1)):
@@ -198,6 +245,6 @@ def test_a_result_file_is_refused_for_other_settings_or_a_later_format(tmp_path)
     assert read_result(path, job, ["status"])[0].to_pylist() == [{"status": "ok"}]
     with pytest.raises(InputError, match="made with ties 'share', but the study asks for 'first'"):
         read_result(path, replace(job, ties="first"), ["status"])
-    parquet.write(path, "job", pa.table({"a": [1]}), version=2)
-    with pytest.raises(InputError, match="format version 2.*upgrade"):
+    parquet.write(path, "job", pa.table({"a": [1]}), version=99)
+    with pytest.raises(InputError, match="format version 99.*upgrade"):
         read_result(path, job, ["status"])

@@ -28,14 +28,16 @@ def quick_networks(monkeypatch):
 
 
 @pytest.mark.usefixtures("quick_networks")
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("method", "vote"), [*((name, None) for name in METHODS), ("gower", "soft"), ("lmnn", "soft")]
+)
 def test_every_method_takes_gaps_and_new_levels_and_every_distance_is_stored_whole(
-    method, tmp_path
+    method, vote, tmp_path
 ):
     training = FRAME[:40].copy()
     for row, column in enumerate(training):
         training.loc[row, column] = np.nan
-    fitted = fit(method, training, LABELS[:40])
+    fitted = fit(method, training, LABELS[:40], vote=vote)
     new = FRAME[40:].astype({"ward": object, "pain": object})[FRAME.columns[::-1]]
     new.loc[40, ["ward", "pain", "age"]] = ["east", "unheard of", np.nan]
     with pytest.warns(UserWarning, match="'east'|'unheard of'"):

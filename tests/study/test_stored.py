@@ -1,5 +1,6 @@
 """What is committed keeps opening, and keeps agreeing with the code and the docs."""
 
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -7,12 +8,14 @@ import pandas as pd
 import pytest
 import yaml
 from studies import ROOT
+from typer.testing import CliRunner
 
 from generate import api
 from generate.build import STUB, figures, pages
 from generate.evidence import FAILS, HOLDS, OPEN, Reference, judge
-from metricbench import MetricClassifier
+from metricbench import MetricClassifier, load_results
 from metricbench._utils import parquet
+from metricbench.cli import app
 from metricbench.data.catalogue.prepare import prepare
 from metricbench.study.config import parse_config
 from metricbench.study.job import run_job
@@ -82,3 +85,25 @@ def test_a_job_file_of_format_1_opens_whole():
         np.mean(right),
     )
     assert len(job["arrays"][0]["values"]) == np.prod(job["arrays"][0]["shape"])
+
+
+def test_a_whole_study_of_format_1_opens_and_makes_its_report(tmp_path):
+    released = STORED / "study" / "results" / "clinic"
+    folder = shutil.copytree(released, tmp_path / "clinic")
+    results = load_results(folder)
+    for name in ("scores", "trials", "measures"):
+        stored = pd.read_parquet(released / f"{name}.parquet")
+        pd.testing.assert_frame_equal(getattr(results, name)[stored.columns], stored)
+    assert results.scores["log_loss"].isna().all()
+    rows, labels = results.predictions, ["dataset", "encoding", "method", "seed"]
+    right = (rows["truth"] == rows["predicted"]).groupby([rows[key] for key in labels]).mean()
+    accuracy = results.scores.set_index(labels)["accuracy"].dropna().sort_index()
+    assert right.to_dict() == pytest.approx(accuracy.to_dict())
+    assert rows["probabilities"].isna().all()
+
+    for name in ("table.csv", "table.md"):
+        (folder / name).unlink()
+    assert CliRunner().invoke(app, ["report", str(folder)]).exit_code == 0
+    for name in ("table.csv", "table.md"):
+        assert (folder / name).read_text() == (released / name).read_text()
+    assert "How far apart the answers are" in (folder / "report.html").read_text()

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from studies import BIN, ROOT, SMALL, fits, run, scores, write_config
 
+from metricbench import load_results
 from metricbench._utils import parquet
 from metricbench.data.catalogue.entries import catalogue
 from metricbench.data.catalogue.prepare import prepare
@@ -30,12 +31,19 @@ def test_a_study_of_real_data_from_config_to_report(tmp_path):
     path = next(folder.glob("jobs/hayes_roth/mladv/bin-seed1-*.parquet"))
     table, about = parquet.read(path, "job")
     (job,) = table.to_pylist()
-    assert (about["version"], about["job"]["trials"], len(job["trials"])) == (1, 3, 8)
+    assert (about["version"], about["job"]["trials"], len(job["trials"])) == (2, 3, 8)
     predictions = pd.DataFrame(job["predictions"])
     target = prepare("hayes_roth", catalogue()["hayes_roth"].recipe).target
     assert list(predictions["truth"]) == list(target[predictions["row"]])
     cell = found.query("method == 'mladv' and encoding == 'bin'")["accuracy"]
     assert cell.iloc[1] == np.mean(predictions["truth"] == predictions["predicted"])
+
+    rows = load_results(folder).predictions.query(
+        "method == 'mladv' and encoding == 'bin' and seed == 1"
+    )
+    errors = np.stack(rows["probabilities"]) - pd.get_dummies(rows["truth"]).to_numpy()
+    brier = found.query("method == 'mladv' and encoding == 'bin'")["brier"].iloc[1]
+    assert brier == pytest.approx(np.mean(np.sum(errors**2, axis=1)))
 
     summary = pd.read_csv(folder / "table.csv").query("method == 'mladv' and encoding == 'bin'")
     assert list(summary.iloc[0][["mean", "sd"]]) == pytest.approx([cell.mean(), cell.std()])

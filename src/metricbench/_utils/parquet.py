@@ -13,7 +13,7 @@ from metricbench.errors import InputError
 AFFECTS_RESULTS = False
 
 KEY = b"metricbench"
-VERSIONS = {"table": 1, "job": 1, "scores": 1, "measures": 1, "trials": 1, "model": 1}
+VERSIONS = {"table": 2, "job": 2, "scores": 2, "measures": 1, "trials": 2, "model": 2}
 
 
 def write(path: Path, kind: str, table: pa.Table, **about: Any) -> None:

@@ -17,11 +17,11 @@ import numpy as np
 
 from metricbench._utils.arrays import Floats, Ints
 from metricbench._utils.compiled import kernel
+from metricbench.certificates.changes import after_each_move
 from metricbench.features.moves import Moves
 from metricbench.neighbors.ranking import TOLERANCE
 
 SPARE_FRIENDS = 10  # beyond k; leaving out the far ones weakens the bound a little, and saves time
-MOST_ENTRIES = 2**25
 
 
 @dataclass(frozen=True)
@@ -34,19 +34,17 @@ class TopKBound:
 
     def __call__(self, row: Floats, answers: Ints, winner: int, most: int) -> int:
         """For a row whose class survives any one move."""
-        targets = self.moves.targets(answers)
-        if len(targets) * max(len(row), len(self.codes)) > MOST_ENTRIES:
+        found = after_each_move(self.distances, len(self.codes), self.moves, row, answers)
+        if found is None:
             return 1
-        only = np.zeros(len(targets), np.intp)
-        variants = self.moves.moved(row[None], answers[None], only, targets[:, None])
-        table = self.distances(np.vstack([row, variants]))
+        table, first = found
         nearest = np.argsort(table[0], kind="stable")
         alike = self.codes[nearest] == winner
         stands = partial(
             _stands,
             table[0],
             np.ascontiguousarray((table[1:] - table[0]).T),
-            np.searchsorted(targets, self.moves.first),
+            first,
             nearest[alike][: self.k + SPARE_FRIENDS],
             nearest[~alike],
             int(self.k),

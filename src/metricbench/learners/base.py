@@ -52,10 +52,15 @@ class Learner(BaseEstimator):
         """Fitted arrays for a job's file to keep."""
         return {}
 
-    def _predictor(self, X: Floats, codes: Ints) -> Predictor:
+    def _predictor(self, X: Floats, codes: Ints, weights: Floats | None = None) -> Predictor:
         """How it classifies, once it has been fitted to these rows."""
         return NeighborPredictor(
-            distance=self._distance(), X=X, codes=codes, estimator=self, arrays=self._arrays()
+            distance=self._distance(),
+            X=X,
+            codes=codes,
+            weights=weights,
+            estimator=self,
+            arrays=self._arrays(),
         )
 
     def _training_data(self, X: Any, y: Any) -> tuple[Floats, Ints]:

@@ -3,6 +3,8 @@
 import inspect
 from typing import Any
 
+from sklearn.utils.validation import has_fit_parameter
+
 from metricbench._utils.arrays import Floats, Ints
 from metricbench._utils.checks import learnable_codes
 from metricbench._utils.imports import load
@@ -18,10 +20,22 @@ def make_estimator(path: str, settings: dict[str, Any], **context: Any) -> Any:
     return factory(**{key: context[key] for key in context if key in accepted} | settings)
 
 
-def fit_predictor(estimator: Any, X: Floats, codes: Ints, built_in: bool = True) -> Predictor:
-    """A user's subclass of a learner is not `built_in`, since it may have changed the distance."""
+def fit_predictor(
+    estimator: Any, X: Floats, codes: Ints, built_in: bool = True, weights: Floats | None = None
+) -> Predictor:
+    """A user's subclass of a learner is not `built_in`, since it may have changed the distance.
+
+    The `weights` count in a vote, and in the fit if the estimator takes them.
+    """
     learnable_codes(codes)
-    estimator.fit(X.copy(), codes.copy())  # an outside estimator may work in place
+    weighted = {}
+    if weights is not None and fits_with_weights(estimator):
+        weighted["sample_weight"] = weights.copy()
+    estimator.fit(X.copy(), codes.copy(), **weighted)  # an outside estimator may work in place
     if built_in and isinstance(estimator, Learner):
-        return estimator._predictor(X, codes)
-    return adapted(estimator, X, codes)
+        return estimator._predictor(X, codes, weights)
+    return adapted(estimator, X, codes, weights)
+
+
+def fits_with_weights(estimator: Any) -> bool:
+    return has_fit_parameter(estimator, "sample_weight")

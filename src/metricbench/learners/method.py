@@ -31,6 +31,8 @@ class Method:
     settings: dict[str, Any] = field(default_factory=dict)
     input: str | None = None
     """The one encoding that it reads. By default it takes those of the study."""
+    vote: str | None = None
+    """It is "own" for a distance that has a vote of its own, which a study's does not replace."""
     stored_as: str | None = None
     """The class that a model's file holds it as, as "module:Class". Without one it is not saved."""
     records: tuple[str, ...] = ()

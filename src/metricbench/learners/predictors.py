@@ -5,12 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+import numpy as np
+
 from metricbench._utils.arrays import Floats, Ints
 from metricbench.certificates.radii import Bound, certified_radii
+from metricbench.certificates.soft_bound import SoftBound
 from metricbench.certificates.top_k_bound import TopKBound
 from metricbench.features.moves import Moves
 from metricbench.neighbors.distance import Distance
-from metricbench.neighbors.votes import Classified, Neighbors, TopK, Vote, Voters
+from metricbench.neighbors.knn import Classified, Neighbors, Voters
+from metricbench.neighbors.votes import Soft, TopK, Vote
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +23,8 @@ class Predictor(ABC):
 
     needs_vote: ClassVar[bool] = False
 
+    codes: Ints
+    """The training rows' classes."""
     distance: Distance | None = None
     estimator: Any = None
     """What was fitted, for measures to look into. A loaded model has none."""
@@ -34,7 +40,8 @@ class Predictor(ABC):
     def labels(self, X: Floats, vote: Vote) -> Ints:
         return self.classify(X, [vote], probabilities=False)[0].labels
 
-    def voters(self, X: Floats, vote: Vote) -> list[Voters]:
+    def voters(self, X: Floats, vote: Vote, count: int | None = None) -> list[Voters]:
+        """For each row, the training rows that vote on it, or the `count` nearest."""
         raise NotImplementedError
 
     def certify(self, X: Floats, vote: Vote, moves: Moves, up_to: int | None = None) -> Ints:
@@ -55,23 +62,31 @@ class NeighborPredictor(Predictor):
 
     distance: Distance
     X: Floats
-    codes: Ints
+    weights: Floats | None = None
 
     def classify(
         self, X: Floats, votes: Sequence[Vote], probabilities: bool = True
     ) -> list[Classified]:
         return self._neighbors().classify(X, votes)
 
-    def voters(self, X: Floats, vote: Vote) -> list[Voters]:
-        return self._neighbors().voters(X, vote)
+    def voters(self, X: Floats, vote: Vote, count: int | None = None) -> list[Voters]:
+        return self._neighbors().voters(X, vote, count)
 
     def _labels_and_bound(
         self, vote: Vote, moves: Moves
     ) -> tuple[Callable[[Floats], Ints], Bound | None]:
-        neighbors, bound = self._neighbors(), None
-        if self.distance.additive and isinstance(vote, TopK):
-            bound = TopKBound(neighbors.comparison, self.codes, vote.k, moves)
-        return lambda X: neighbors.classify(X, [vote])[0].labels, bound
+        neighbors = self._neighbors()
+        electorate = neighbors.electorate([vote])
+        bound: Bound | None = None
+        if self.distance.additive and isinstance(vote, Soft):
+            bound = SoftBound(neighbors.comparison, electorate, vote, moves)
+        elif self.distance.additive and isinstance(vote, TopK) and self.weights is None:
+            bound = TopKBound(neighbors.comparison, electorate.codes, vote.k, moves)
+
+        def winners(X: Floats) -> Ints:
+            return np.searchsorted(neighbors.classes, neighbors.classify(X, [vote])[0].labels)
+
+        return winners, bound
 
     def _neighbors(self) -> Neighbors:
-        return Neighbors(self.distance, self.X, self.codes)
+        return Neighbors(self.distance, self.X, self.codes, self.weights)

@@ -99,7 +99,7 @@ METHODS = {
         "Gower", "fixed:Gower", None, input="int", stored_as=FORMULA, colour="#999933"
     ),
     "mvdm": _method("MVDM", "mvdm:MVDM", input="int", stored_as=FORMULA, colour="#AA4499"),
-    "gmml": _method("GMML", "gmml:GMML"),
+    "gmml": _method("GMML", "gmml:GMML", colour="#88CCEE"),
     "nca": _method(
         "NCA",
         "external.scikit_learn:NeighborhoodComponentsAnalysis",

@@ -20,10 +20,10 @@ from metricbench.errors import InputError
 from metricbench.learners.registry import METHODS
 from metricbench.models.model import Model, fit_model
 from metricbench.models.model_file import load_model, save_model
-from metricbench.neighbors.votes import favouring
+from metricbench.neighbors.knn import favouring
 from metricbench.tuning.defaults import FOLDS, NEIGHBORS, TRIALS
 from metricbench.tuning.scores import SCORES
-from metricbench.tuning.spec import Tuning
+from metricbench.tuning.spec import VOTES, Tuning, usual_vote
 
 
 class MetricClassifier(ClassifierMixin, BaseEstimator):
@@ -44,6 +44,9 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         numbers, an ordered Categorical and answers on a known scale do.
     random_state : int, RandomState or None, default=None
         Draws the folds and the settings.
+    vote : {"top_k", "soft"}, default=None
+        How a distance's neighbours vote. By default a method uses its own vote if it has one, a
+        soft vote if `scoring` needs probabilities, and otherwise the k nearest.
 
     Attributes
     ----------
@@ -52,7 +55,8 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
     columns_ : DataFrame of shape (n_features, 3)
         Each input column's kind and levels, and the reason for them.
     settings_ : dict
-        The winning settings, with `encoding` and `n_neighbors`.
+        The winning settings, with `encoding` and `n_neighbors`, which is None unless the k nearest
+        vote. A soft vote adds its `temperature` and `shrinkage`.
 
     Examples
     --------
@@ -67,6 +71,7 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         "method": OneOf(*METHODS),
         "trials": COUNT,
         "scoring": OneOf(*SCORES),
+        "vote": OneOf(*VOTES, None),
     }
 
     def __init__(
@@ -75,11 +80,13 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         trials: int = TRIALS,
         scoring: str = "accuracy",
         random_state: Any = None,
+        vote: str | None = None,
     ) -> None:
         self.method = method
         self.trials = trials
         self.scoring = scoring
         self.random_state = random_state
+        self.vote = vote
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Understand the columns, tune the method, and fit it to all the rows.
@@ -234,7 +241,9 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         described = pd.DataFrame(model.description.as_json()["columns"]).set_index("name")
         self.columns_ = described[["kind", "levels", "reason"]]
         chosen = {"encoding": model.encoder.encoding, "n_neighbors": model.vote.n_neighbors}
-        self.settings_ = model.settings | chosen
+        self.settings_ = (
+            model.settings | chosen | (vars(model.vote) if model.vote.kind == "soft" else {})
+        )
         return self
 
     def _tuning(self) -> Tuning:
@@ -250,6 +259,7 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
             neighbors=NEIGHBORS,
             ties="share",
             score=self.scoring,
+            vote=self.vote or method.vote or usual_vote(self.scoring),
         )
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:

@@ -16,10 +16,13 @@ from metricbench.errors import InputError
 from metricbench.features.moves import Moves
 from metricbench.learners.predictors import Predictor
 from metricbench.neighbors.distance import Distance
-from metricbench.neighbors.votes import Classified, Vote
+from metricbench.neighbors.knn import Classified
+from metricbench.neighbors.votes import Vote
 from metricbench.tuning.spec import Tuning
 from metricbench.tuning.splits import stratified_folds
 from metricbench.tuning.tuner import Tuner
+
+ROWS_SHOWN = 10  # of a vote in which every training row has a say
 
 
 @dataclass(frozen=True)
@@ -58,11 +61,18 @@ class Model:
         moves = Moves.of_layout(self.encoder.layout_, open_ended)
         return self.predictor.certify(X, self.vote, moves, up_to)
 
-    def voters(self, X: Floats) -> pd.DataFrame:
-        """For each row of X, the training rows that vote on it, nearest first."""
+    def voters(self, X: Floats, count: int | None = None) -> pd.DataFrame:
+        """For each row of X, the training rows that vote on it, or the `count` nearest."""
         if self.predictor.distance is None:
             raise InputError(f"{self.method} does not classify by neighbours")
-        found = self.predictor.voters(X, self.vote)
+        if count and count > len(self.table.target):
+            raise InputError(
+                f"{count} neighbours were asked for, and the model has only "
+                f"{len(self.table.target)} training rows"
+            )
+        if count is None and self.vote.n_neighbors is None:
+            count = min(ROWS_SHOWN, len(self.table.target))
+        found = self.predictor.voters(X, self.vote, count)
         rows, distances, votes = (np.concatenate(part) for part in zip(*found, strict=True))
         queries = np.repeat(np.arange(len(X)), [len(voters.rows) for voters in found])
         return pd.DataFrame(

@@ -17,7 +17,8 @@ from metricbench.learners.registry import METHODS
 from metricbench.models.explain import explain
 from metricbench.models.model import Model
 from metricbench.neighbors.distance import TrainingRows
-from metricbench.neighbors.votes import TopK
+from metricbench.neighbors.votes import TopK, Vote, vote_from_json
+from metricbench.tuning.tuner import relative_weights
 
 
 def save_model(model: Model, path: Path, **more: Any) -> None:
@@ -32,7 +33,8 @@ def save_model(model: Model, path: Path, **more: Any) -> None:
         encoding=model.encoder.encoding,
         settings=model.settings,
         neighbors=model.vote.n_neighbors,
-        ties=vars(model.vote)["ties"],
+        ties=vars(model.vote).get("ties"),
+        vote=model.vote.as_json(),
         questions=explain(model),
         **more,
     )
@@ -47,11 +49,22 @@ def load_model(path: Path) -> tuple[Model, dict[str, Any]]:
         training = TrainingRows(encoder._encode(table.features), table.codes, encoder.layout_)
         numbers = header["distance"]
         distance = _class_of(numbers["kind"]).from_numbers(numbers, training)
-        predictor = NeighborPredictor(distance=distance, X=training.X, codes=training.codes)
-        vote = TopK(header["neighbors"], header["ties"])
+        predictor = NeighborPredictor(
+            distance=distance,
+            X=training.X,
+            codes=training.codes,
+            weights=relative_weights(table, slice(None)),
+        )
+        vote = _vote_of(header)
         return Model(table, encoder, predictor, vote, header["method"], header["settings"]), header
     except (LookupError, TypeError, ValueError) as error:
         raise InputError(f"{path} is damaged ({error!r})") from None
+
+
+def _vote_of(header: dict[str, Any]) -> Vote:
+    if header["version"] == 1:  # which knew only top-k
+        return TopK(header["neighbors"], header["ties"])
+    return vote_from_json(header["vote"])
 
 
 def _class_of(kind: str) -> Any:

@@ -10,7 +10,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from metricbench._utils.arrays import Floats
 from metricbench._utils.checks import COUNT, Limits, OneOf, check_settings, class_codes
 from metricbench.neighbors.distance import GivenFunction, Identity, within_range
-from metricbench.neighbors.votes import TIE_RULES, Classified, Neighbors, TopK, Voters
+from metricbench.neighbors.knn import Classified, Neighbors, Voters
+from metricbench.neighbors.votes import TIE_RULES, TopK
 
 
 class NeighborsClassifier(ClassifierMixin, BaseEstimator):

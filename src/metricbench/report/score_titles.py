@@ -4,7 +4,13 @@ from dataclasses import dataclass
 
 from metricbench.tuning.scores import SCORES
 
-TITLES = {"macro_f1": "macro F1", "mae": "mean absolute error"}
+TITLES = {
+    "macro_f1": "macro F1",
+    "mae": "mean absolute error",
+    "brier": "Brier score",
+    "roc_auc": "AUC",
+    "rps": "ranked probability score",
+}
 PERCENTAGES = {"accuracy", "balanced_accuracy", "macro_f1"}
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from metricbench._utils import parquet
 from metricbench.report.score_titles import ShownScore
 from metricbench.study.spec import ANY_ENCODING, TUNED_ENCODING
+from metricbench.study.stored import load_results
 
 CELL = ["dataset", "variant", "method", "encoding"]
 
@@ -77,6 +77,12 @@ class Study:
         summary = scores.agg(mean="mean", sd="std", n_ok="count", n_failed="size").reset_index()
         return summary.assign(n_failed=summary["n_failed"] - summary["n_ok"], score=self.score_name)
 
+    @cached_property
+    def without_probabilities(self) -> dict[str, str]:
+        """The methods that worked and still lack some scores, each with the reason."""
+        jobs = self.scores[(self.scores["status"] == "ok") & (self.scores["reason"] != "")]
+        return dict(zip(jobs["method"], jobs["reason"], strict=True))
+
 
 def in_encoding(rows: pd.DataFrame, encoding: str) -> pd.DataFrame:
     """The results for one encoding. Where it made no difference, the one result stands for it."""
@@ -93,6 +99,7 @@ def in_each_encoding(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def load_study(folder: Path) -> Study:
-    scores, about = parquet.read(folder / "scores.parquet", "scores")
-    measures = parquet.read(folder / "measures.parquet", "measures")[0]
-    return Study(scores.to_pandas(), measures.to_pandas(), about["study"], about["versions"])
+    results = load_results(folder)
+    return Study(
+        results.scores, results.measures, results._about["study"], results._about["versions"]
+    )

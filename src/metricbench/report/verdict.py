@@ -40,8 +40,12 @@ def verdicts(study: Study) -> Iterator[Verdict]:
         ).mean()
         standing = against_the_best(scores, study.score.sign, test_share)
         text = _in_words(study, standing)
-        if lacking := [study.method_title(*name) for name in scores if scores[name].isna().any()]:
-            text += f" {_listed(lacking)} gave no result on some splits."
+        lacking = [name for name in scores if scores[name].isna().any()]
+        unable = [name for name in lacking if name[0] in study.without_probabilities]
+        if failed := [study.method_title(*name) for name in lacking if name not in unable]:
+            text += f" {_listed(failed)} gave no result on some splits."
+        if unable := [study.method_title(*name) for name in unable]:
+            text += f" {_listed(unable)} gave no probabilities to score."
         yield Verdict(dataset, title, standing.index[0], text, _table(study, title, standing))
 
 

@@ -48,7 +48,7 @@ def collect(
                 versions[library] = sorted({version, *versions.get(library, [])})
         batches.append(pa.concat_tables(rows).combine_chunks())
     tables = {
-        name: pa.concat_tables(_unnested(batch, name) for batch in batches) for name in LONG_TABLES
+        name: pa.concat_tables(unnested(batch, name) for batch in batches) for name in LONG_TABLES
     }
     tables["scores"] = pa.concat_tables(batches).select(list(SCALARS))
     table_of = {job.dataset: folder / "data" / f"{job.table}.parquet" for job in jobs}
@@ -68,7 +68,7 @@ def _why_missing(job: Job, folder: Path) -> str:
     return f"No result; see {logs[0] if prepared else logs[1]}"
 
 
-def _unnested(results: pa.Table, name: str) -> pa.Table:
+def unnested(results: pa.Table, name: str) -> pa.Table:
     """One row per entry of the nested column, led by its job's labels."""
     table = results.select(LABELS).take(pc.list_parent_indices(results[name]))
     entries = pc.list_flatten(results[name])

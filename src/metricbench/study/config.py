@@ -20,6 +20,7 @@ from metricbench.learners.registry import METHODS
 from metricbench.study.measures.registry import MEASURE_NAMES, USUAL_MEASURES
 from metricbench.study.spec import TUNED_ENCODING
 from metricbench.tuning.scores import SCORES
+from metricbench.tuning.spec import VOTES
 
 ENCODINGS = ("int", "bin", TUNED_ENCODING)
 NAME = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,59}"
@@ -58,6 +59,7 @@ Seed = Annotated[int, Field(ge=0, lt=2**32, strict=True), NUMBERS]
 Settings = Annotated[dict[str, JsonValue], NUMBERS]
 Encoding = Annotated[str, _one_of("encoding", ENCODINGS)]
 Measure = Annotated[str, _one_of("measure", MEASURE_NAMES)]
+VoteName = Annotated[str, _one_of("vote", VOTES)]
 DISTINCT = AfterValidator(_no_repeats)
 SOME = Field(min_length=1)
 
@@ -177,6 +179,8 @@ class MethodEntry(Named):
     """Run it on these alone."""
     encodings: Annotated[list[Encoding], SOME, DISTINCT] | None = None
     """In place of the study's."""
+    vote: VoteName | None = None
+    """In place of the study's, and of a method's own."""
 
     @model_validator(mode="after")
     def _defined(self) -> Self:
@@ -223,6 +227,8 @@ class Config(Strict):
     """What else to record: `details`, `robustness`, `curves`, `snapshots`, `bound`."""
     variants: Annotated[list[Variant], DISTINCT] = []
     """Labelled sets of overrides. The whole study runs once for each."""
+    vote: VoteName | None = None
+    """`top_k` or [`soft`](methods.md#votes). By default soft if the score needs probabilities."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

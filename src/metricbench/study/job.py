@@ -8,16 +8,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from metricbench._utils.arrays import Ints
 from metricbench._utils.imports import load
 from metricbench.data.schema import Split
 from metricbench.data.table import Table
 from metricbench.data.table_file import load_table
+from metricbench.errors import wording
+from metricbench.learners.fitting import fits_with_weights
 from metricbench.learners.predictors import Predictor
 from metricbench.neighbors.votes import TIE_RULES, TopK
 from metricbench.study.measures.run import Records, Run
 from metricbench.study.results import write_result
 from metricbench.study.spec import Job, canonical
-from metricbench.tuning.scores import SCORES
+from metricbench.tuning.prediction import Prediction
+from metricbench.tuning.scores import SCORES, every_score
 from metricbench.tuning.search import Trial, best_of, reason_of
 from metricbench.tuning.splits import Parts, draw_features, seed_from, split_table
 from metricbench.tuning.tuner import Tuner
@@ -58,7 +64,10 @@ def run_job(job: Job, table: Table) -> dict[str, Any]:
         raise
     except tuner.failures as error:
         return result | {"status": "failed", "reason": reason_of(error)}
-    measures = [*_pilots(outcome.trials, job.score), *tested["measures"]]
+    if outcome.score != job.score:
+        tested["validation_score"] = None
+        tested["reason"] += wording(f" It was tuned for {outcome.score}.")
+    measures = [*_pilots(outcome.trials, outcome.score), *tested["measures"]]
     return (
         result | tested | {"measures": [(name, int(step), float(v)) for name, step, v in measures]}
     )
@@ -73,6 +82,8 @@ def _choices_of(trial: Trial, fixed: dict[str, Any]) -> dict[str, Any]:
         "settings": canonical(fixed | trial.settings),
         "chosen_encoding": trial.encoding,
         "neighbors": trial.vote.n_neighbors,
+        "vote": trial.vote.kind,
+        **vars(trial.vote),
     }
 
 
@@ -88,28 +99,31 @@ def _test(
     names, ordered = tuner.table.class_names, tuner.table.target.cat.ordered
     return {
         "status": "ok",
-        "reason": "",
-        **{
-            name: score(prediction)
-            for name, score in SCORES.items()
-            if ordered or "order" not in score.needs
-        },
+        "reason": wording("It gives no probabilities.") if prediction.probabilities is None else "",
+        **every_score(prediction, ordered),
+        "fitted_with_weights": train.weights is not None and fits_with_weights(predictor.estimator),
         "validation_score": winner.score,
         **_choices_of(winner, job.settings),
         "measures": [record for measure in measures for record in measure(run)],
-        "predictions": [
-            (row, names[truth], names[guess])
-            for row, truth, guess in zip(
-                parts.test.tolist(), prediction.truth, prediction.predicted, strict=True
-            )
-        ],
+        "predictions": _by_row(prediction, parts.test, names),
         "arrays": [(name, array.shape, array.ravel()) for name, array in predictor.arrays.items()],
     }
 
 
+def _by_row(prediction: Prediction, rows: Ints, names: list[str]) -> list[tuple[Any, ...]]:
+    """Probabilities are stored in the order of the sorted class names."""
+    shares: Any = [None] * len(rows)
+    if prediction.probabilities is not None:
+        shares = prediction.probabilities[:, np.argsort(names)].tolist()
+    truth, predicted = (
+        np.array(names, object)[codes] for codes in (prediction.truth, prediction.predicted)
+    )
+    return list(zip(rows.tolist(), truth, predicted, shares, strict=True))
+
+
 def _pilots(trials: list[Trial], score: str) -> Records:
     """The best validation score of each stage before the last."""
-    for stage in range(trials[-1].stage):
+    for stage in range(trials[-1].stage if trials else 0):
         best = best_of([trial for trial in trials if trial.stage == stage], score)
         if best and best.score is not None:
             yield "pilot_score", stage, best.score

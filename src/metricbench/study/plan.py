@@ -19,6 +19,7 @@ from metricbench.study.measures.registry import functions_for
 from metricbench.study.recipes import PlannedTable, plan_table
 from metricbench.study.spec import ANY_ENCODING, TUNED_ENCODING, Job
 from metricbench.tuning.scores import SCORES
+from metricbench.tuning.spec import usual_vote
 
 NO_VARIANT = Variant.model_construct(name="")
 
@@ -120,6 +121,7 @@ def _jobs(
             ties=config.ties,
             neighbors=sorted(config.neighbors),
             score=config.score,
+            vote=entry.vote or method.vote or config.vote or usual_vote(config.score),
             measures=measures,
             code=_code("metricbench.study.job", *map(module_of, runs)),
         )

@@ -11,6 +11,8 @@ from metricbench.study.spec import Job
 from metricbench.tuning.scores import SCORES
 
 TEXT, WHOLE, REAL = pa.string(), pa.int64(), pa.float64()
+FIRST_SCORES = ("accuracy", "balanced_accuracy", "macro_f1", "mae", "quadratic_kappa")
+VOTE = {"vote": TEXT, "temperature": REAL, "shrinkage": REAL}
 SCALARS = {
     "dataset": TEXT,
     "encoding": TEXT,
@@ -19,7 +21,7 @@ SCALARS = {
     "variant": TEXT,
     "status": TEXT,
     "reason": TEXT,
-    **dict.fromkeys(SCORES, REAL),
+    **dict.fromkeys(FIRST_SCORES, REAL),
     "validation_score": REAL,
     "settings": TEXT,
     "chosen_encoding": TEXT,
@@ -31,6 +33,10 @@ SCALARS = {
     "n_failed_trials": WHOLE,
     "search_seconds": REAL,
     "seconds": REAL,
+    **VOTE,
+    "fitted_with_weights": pa.bool_(),
+    # A later score goes last, so that no released column moves.
+    **{name: REAL for name in SCORES if name not in FIRST_SCORES},
 }
 LISTS = {
     "trials": {
@@ -41,9 +47,15 @@ LISTS = {
         "score": REAL,
         "seconds": REAL,
         "reason": TEXT,
+        **VOTE,
     },
     "measures": {"measure": TEXT, "step": WHOLE, "value": REAL},
-    "predictions": {"row": WHOLE, "truth": TEXT, "predicted": TEXT},
+    "predictions": {
+        "row": WHOLE,
+        "truth": TEXT,
+        "predicted": TEXT,
+        "probabilities": pa.list_(REAL),
+    },
     "arrays": {"name": TEXT, "shape": pa.list_(WHOLE), "values": pa.list_(REAL)},
 }
 SCHEMA = pa.schema(SCALARS | {name: pa.list_(pa.struct(kinds)) for name, kinds in LISTS.items()})

@@ -45,8 +45,13 @@ class Job(Tuning):
     @property
     def name(self) -> str:
         """Its file's path, without the suffix. Any change to the job gives another name."""
-        parts = [self.encoding, self.variant, f"seed{self.seed}", digest(vars(self))]
-        return f"{self.dataset}/{self.method}/{'-'.join(filter(None, parts))}"
+        return name_of(vars(self))
 
     def to_json(self) -> str:
         return canonical(vars(self))
+
+
+def name_of(job: dict[str, Any]) -> str:
+    """From a job's fields, which may be those of an earlier release."""
+    parts = [job["encoding"], job["variant"], f"seed{job['seed']}", digest(job)]
+    return f"{job['dataset']}/{job['method']}/{'-'.join(filter(None, parts))}"

@@ -10,6 +10,8 @@ from metricbench._utils.arrays import Floats, Ints
 from metricbench.learners.predictors import Predictor
 from metricbench.neighbors.votes import Vote
 
+EPSILON = np.finfo(float).eps
+
 
 @dataclass(frozen=True)
 class Prediction:
@@ -20,12 +22,38 @@ class Prediction:
     n_classes: int
     probabilities: Floats | None = None
     """A column for each class."""
+    weights: Floats | None = None
+    """How much each row counts. By default, all alike."""
+
+    def mean(self, values: Floats) -> float:
+        """Of one value for each row."""
+        return float(np.average(values, weights=self.weights))
+
+    @property
+    def errors(self) -> Floats:
+        """Each probability, less 1 where it is the true class's."""
+        assert self.probabilities is not None
+        return self.probabilities - (self.truth[:, None] == np.arange(self.n_classes))
+
+    @property
+    def log_likelihoods(self) -> Floats:
+        """Of each row's true class. As in scikit-learn, a probability of 0 counts as 2.2e-16."""
+        assert self.probabilities is not None
+        given = self.probabilities[np.arange(len(self.truth)), self.truth]
+        return np.log(np.clip(given, EPSILON, 1 - EPSILON))
+
+    def counts_by_probability(self, code: int) -> tuple[Floats, Floats, Floats]:
+        """A class's distinct probabilities, rising, and at each its own rows and the others."""
+        assert self.probabilities is not None
+        distinct, index = np.unique(self.probabilities[:, code], return_inverse=True)
+        counts = np.bincount(2 * index + (self.truth == code), self.weights, 2 * len(distinct))
+        return distinct, counts[1::2].astype(float), counts[::2].astype(float)
 
     @cached_property
     def confusion(self) -> Floats:
         """Counts, with a row for each true class."""
         size = self.n_classes
-        cells = np.bincount(self.truth * size + self.predicted, minlength=size**2)
+        cells = np.bincount(self.truth * size + self.predicted, self.weights, size**2)
         return cells.reshape(size, size).astype(float)
 
     @property
@@ -42,16 +70,35 @@ class Rows:
     X: Floats
     codes: Ints
     n_classes: int
+    weights: Floats | None = None
 
     @cached_property
     def _distinct(self) -> tuple[Floats, Ints]:
         distinct, index = np.unique(self.X, axis=0, return_inverse=True)
         return distinct, index.ravel()
 
-    def predictions(self, predictor: Predictor, votes: Sequence[Vote]) -> list[Prediction]:
+    def predictions(
+        self, predictor: Predictor, votes: Sequence[Vote], probabilities: bool = True
+    ) -> list[Prediction]:
         """One for each vote. Repeated rows are classified once."""
-        distinct, index = self._distinct
-        return [
-            Prediction(self.codes, found.labels[index], self.n_classes)
-            for found in predictor.classify(distinct, votes, probabilities=False)
-        ]
+        (distinct, index), found = self._distinct, []
+        seen = np.unique(predictor.codes)
+        for labels, shares in predictor.classify(distinct, votes, probabilities):
+            if shares is not None:
+                shares = self._for_every_class(shares, seen, len(predictor.codes))[index]
+            found.append(
+                Prediction(self.codes, labels[index], self.n_classes, shares, self.weights)
+            )
+        return found
+
+    def _for_every_class(self, shares: Floats, seen: Ints, n_rows: int) -> Floats:
+        """A class that no training row has gets the chance that Laplace's rule gives it.
+
+        No method could have known of it, and a probability of 0 would swamp their differences.
+        """
+        if len(seen) == self.n_classes:
+            return shares
+        chance = 1 / (n_rows + self.n_classes)
+        full = np.full((len(shares), self.n_classes), chance)
+        full[:, seen] = shares * (1 - chance * (self.n_classes - len(seen)))
+        return full

@@ -5,6 +5,7 @@ Planning reads this file for the names, so it imports no numeric library at its 
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from metricbench.tuning.prediction import Prediction
 
-Need = Literal["order"]
+Need = Literal["order", "probabilities"]
 Function = Callable[["Prediction"], float]
 
 
@@ -24,10 +25,25 @@ class Score:
     needs: tuple[Need, ...]
 
     def __call__(self, prediction: Prediction) -> float:
+        """NaN where it is not defined."""
+        if "probabilities" in self.needs and prediction.probabilities is None:
+            return math.nan
+        if not prediction.confusion.any():  # every row weighs nothing
+            return math.nan
         return float(self.function(prediction))
 
 
 SCORES: dict[str, Score] = {}
+
+
+def every_score(prediction: Prediction, ordered: bool) -> dict[str, float]:
+    """Those that are defined for it, given whether its classes have an order."""
+    found = {
+        name: score(prediction)
+        for name, score in SCORES.items()
+        if ordered or "order" not in score.needs
+    }
+    return {name: value for name, value in found.items() if not math.isnan(value)}
 
 
 def score(sign: int = 1, needs: tuple[Need, ...] = ()) -> Callable[[Function], Function]:
@@ -73,3 +89,36 @@ def quadratic_kappa(prediction: Prediction) -> float:
     confusion, weights = prediction.confusion, prediction.levels_apart**2
     by_chance = confusion.sum(axis=1) @ weights @ confusion.sum(axis=0) / confusion.sum()
     return 1 - (confusion * weights).sum() / by_chance if by_chance else 0.0
+
+
+@score(sign=-1, needs=("probabilities",))
+def log_loss(prediction: Prediction) -> float:
+    """Minus the mean log of the true class's probability. A 0 is clipped to 2.2e-16."""
+    return -prediction.mean(prediction.log_likelihoods)
+
+
+@score(sign=-1, needs=("probabilities",))
+def brier(prediction: Prediction) -> float:
+    """The squared errors of the probabilities, summed over the classes: from 0 to 2."""
+    return prediction.mean((prediction.errors**2).sum(axis=1))
+
+
+@score(needs=("probabilities",))
+def roc_auc(prediction: Prediction) -> float:
+    """The area under the ROC curve of each class against the rest, weighted by class size."""
+    sizes = prediction.confusion.sum(axis=1)
+    if (sizes > 0).sum() < 2:
+        return math.nan
+    if len(sizes) == 2:  # the first class's curve is the mirror image, but for rounding
+        sizes = sizes * [0, 1]
+    total = 0.0
+    for code in sizes.nonzero()[0]:
+        _, own, others = prediction.counts_by_probability(code)
+        total += sizes[code] * (own @ (others.cumsum() - others / 2)) / own.sum() / others.sum()
+    return total / sizes.sum()
+
+
+@score(sign=-1, needs=("probabilities", "order"))
+def rps(prediction: Prediction) -> float:
+    """The ranked probability score: the mean squared error of the cumulative probabilities."""
+    return prediction.mean((prediction.errors.cumsum(axis=1)[:, :-1] ** 2).mean(axis=1))

@@ -2,19 +2,23 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from scipy.stats import loguniform, uniform
 from sklearn.model_selection import ParameterGrid, ParameterSampler
 
-from metricbench.errors import wording
+from metricbench.errors import InputError, wording
 from metricbench.learners.predictors import Predictor
 from metricbench.learners.space import Stage
-from metricbench.neighbors.votes import NO_VOTE, Vote
-from metricbench.tuning.prediction import Rows
+from metricbench.neighbors.votes import NO_VOTE, Soft, Vote
+from metricbench.tuning.prediction import Prediction, Rows
 from metricbench.tuning.scores import SCORES
+
+
+class NoProbabilitiesError(Exception):
+    """The score needs probabilities, and the method gives none."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,7 @@ class Trial:
     stage: int
     encoding: str
     settings: dict[str, Any]
-    seconds: float
+    seconds: float = 0.0
     score: float | None = None
     vote: Vote = NO_VOTE
     """The best of the votes, if the method needs one."""
@@ -36,6 +40,8 @@ class Outcome:
     winner: Trial | None
     predictor: Predictor | None
     """The winner as fitted to the first fold."""
+    score: str
+    """What the trials were scored by."""
 
 
 def best_of(trials: Sequence[Trial | None], score: str) -> Trial | None:
@@ -70,27 +76,44 @@ class Search:
                     winner, predictor = trial, fitted
             if winner:
                 chosen |= {name: winner.settings[name] for name in stage.choices}
-        return Outcome(trials, winner, predictor)
+        return Outcome(trials, winner, predictor, self.score)
 
     def _try(self, stage: int, settings: dict[str, Any]) -> tuple[Trial, Predictor | None]:
-        start, score = time.perf_counter(), SCORES[self.score]
-        predictors, scores = [], []
+        start, trial, predictor = time.perf_counter(), Trial(stage, self.encoding, settings), None
         try:
-            for fold, rows in enumerate(self.validation):
-                predictors.append(predictor := self.fit(settings, fold))
-                votes = self.votes if predictor.needs_vote else [NO_VOTE]
-                scores.append([score(one) for one in rows.predictions(predictor, votes)])
+            score, vote, predictor = self._validate(settings)
+            trial = replace(trial, score=score, vote=vote)
+        except NoProbabilitiesError:
+            raise
         except (MemoryError, OSError):
             raise  # the machine's fault, which a second run may not meet
         except self.failures as error:
-            seconds = time.perf_counter() - start
-            return Trial(stage, self.encoding, settings, seconds, reason=reason_of(error)), None
-        means = np.mean(scores, axis=0)
-        best = np.argmax(score.sign * means)
-        vote = votes[best]
-        seconds = time.perf_counter() - start
-        trial = Trial(stage, self.encoding, settings, seconds, float(means[best]), vote)
-        return trial, predictors[0]
+            trial = replace(trial, reason=reason_of(error))
+        return replace(trial, seconds=time.perf_counter() - start), predictor
+
+    def _validate(self, settings: dict[str, Any]) -> tuple[float, Vote, Predictor]:
+        """The mean score under the best vote, that vote, and the fit to the first fold."""
+        needed = "probabilities" in SCORES[self.score].needs
+        predictors, by_fold = [], []
+        for fold, rows in enumerate(self.validation):
+            predictors.append(predictor := self.fit(settings, fold))
+            votes = self.votes if predictor.needs_vote else [NO_VOTE]
+            by_fold.append(rows.predictions(predictor, votes, needed))
+            if needed and by_fold[-1][0].probabilities is None:
+                raise NoProbabilitiesError
+        by_vote = list(zip(*by_fold, strict=True))
+        # A soft vote is there to calibrate, which most scores would not notice.
+        chosen_by = "log_loss" if isinstance(votes[0], Soft) else self.score
+        best = np.argmax([SCORES[chosen_by].sign * _mean_score(chosen_by, one) for one in by_vote])
+        return _mean_score(self.score, by_vote[best]), votes[best], predictors[0]
+
+
+def _mean_score(score: str, folds: Sequence[Prediction]) -> float:
+    """Over the folds where it is defined."""
+    defined = [value for value in map(SCORES[score], folds) if not np.isnan(value)]
+    if not defined:
+        raise InputError(f"{score} is not defined on the rows of any fold")
+    return float(np.mean(defined))
 
 
 @wording

@@ -1,22 +1,29 @@
 """Tuning a method on a typed table: the one path of every job, and of `MetricClassifier`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from metricbench._utils.arrays import Ints
+from metricbench._utils.arrays import Floats, Ints
 from metricbench._utils.imports import load
 from metricbench.data.encoding import LevelEncoder
 from metricbench.data.table import Table
 from metricbench.errors import InputError
 from metricbench.learners.fitting import fit_predictor, make_estimator
 from metricbench.learners.predictors import Predictor
-from metricbench.neighbors.votes import TopK, Vote
+from metricbench.neighbors.votes import SOFT_VOTES, TopK, Vote
 from metricbench.tuning.prediction import Rows
 from metricbench.tuning.scores import SCORES
-from metricbench.tuning.search import Outcome, Search, adjusted, best_of
+from metricbench.tuning.search import (
+    NoProbabilitiesError,
+    Outcome,
+    Search,
+    Trial,
+    adjusted,
+    best_of,
+)
 from metricbench.tuning.spec import Tuning
 from metricbench.tuning.splits import Folds
 
@@ -33,6 +40,13 @@ class Tuner:
         return (ValueError, ArithmeticError) if self.tuning.built_in else (Exception,)
 
     def tune(self, folds: Folds) -> Outcome:
+        """A method with no probabilities is tuned for accuracy, if the score would need them."""
+        try:
+            return self._tune(folds)
+        except NoProbabilitiesError:
+            return replace(self, tuning=replace(self.tuning, score="accuracy"))._tune(folds)
+
+    def _tune(self, folds: Folds) -> Outcome:
         """If there are encodings to choose from, they share the trials."""
         tuning, encodings = self.tuning, self.tuning.encode_as
         if "order" in SCORES[tuning.score].needs and not self.table.target.cat.ordered:
@@ -40,6 +54,8 @@ class Tuner:
                 f"the score {tuning.score} needs ordered classes, and {self.table.target.name!r} "
                 "has none; list it under columns as ordinal, with its levels"
             )
+        if tuning.vote == "own" and not (tuning.space or tuning.search):
+            return Outcome([], Trial(0, encodings[0], {}), None, tuning.score)  # nothing to choose
         if not any(map(_is_ordinal, self.table.features.dtypes)):
             encodings = encodings[:1]
         shares = [
@@ -49,13 +65,17 @@ class Tuner:
         best = best_of([outcome.winner for outcome in outcomes], tuning.score)
         predictor = next(outcome.predictor for outcome in outcomes if outcome.winner is best)
         trials = [trial for outcome in outcomes for trial in outcome.trials]
-        return Outcome(trials, best, predictor)
+        return Outcome(trials, best, predictor, tuning.score)
 
     def encoded(self, encoding: str, *parts: Ints) -> tuple[LevelEncoder, list[Rows]]:
         """Each part's rows, by an encoder that has seen only the first."""
         encoder = LevelEncoder(encoding).fit(self.table.features.iloc[parts[0]])
         X, codes = encoder._encode(self.table.features), self.table.codes
-        return encoder, [Rows(X[rows], codes[rows], len(self.table.class_names)) for rows in parts]
+        n_classes = len(self.table.class_names)
+        return encoder, [
+            Rows(X[rows], codes[rows], n_classes, relative_weights(self.table, rows))
+            for rows in parts
+        ]
 
     def fit(self, settings: dict[str, Any], encoder: LevelEncoder, train: Rows) -> Predictor:
         estimator = make_estimator(
@@ -64,7 +84,7 @@ class Tuner:
             layout=encoder.layout_,
             random_state=self.seed,
         )
-        return fit_predictor(estimator, train.X, train.codes, self.tuning.built_in)
+        return fit_predictor(estimator, train.X, train.codes, self.tuning.built_in, train.weights)
 
     def _search(self, folds: Folds, encoding: str, n_trials: int) -> Outcome:
         tuning = self.tuning
@@ -84,9 +104,18 @@ class Tuner:
         return search.run(adjusted(stages, tuning.settings, tuning.search), n_trials, self.seed)
 
     def _votes(self, n_rows: int) -> list[Vote]:
+        if self.tuning.vote == "soft":
+            return SOFT_VOTES
         # A k beyond the training rows is left out, unless all are: then that is why trials fail.
         usable = [k for k in self.tuning.neighbors if k <= n_rows] or self.tuning.neighbors
         return [TopK(k, self.tuning.ties) for k in usable]
+
+
+def relative_weights(table: Table, rows: Ints | slice) -> Floats | None:
+    """With a mean of 1. Weights say whom a row stands for, and add nothing to the evidence."""
+    if table.weights is None:
+        return None
+    return table.weights[rows] / (table.weights[rows].mean() or 1)
 
 
 def _is_ordinal(dtype: Any) -> bool:

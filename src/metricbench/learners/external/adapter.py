@@ -1,5 +1,6 @@
 """The one place that asks an outside estimator what it can do."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,12 +12,13 @@ from sklearn.utils import check_array
 from metricbench._utils.arrays import Floats, Ints
 from metricbench.learners.predictors import NeighborPredictor, Predictor
 from metricbench.neighbors.distance import Distance, Embedding, GivenFunction, LinearMap
-from metricbench.neighbors.votes import Classified, Vote
+from metricbench.neighbors.knn import Classified
+from metricbench.neighbors.votes import Vote
 
 KEPT_ARRAYS = ("metric_", "widths_", "retention_rates_")
 
 
-def adapted(estimator: Any, X: Floats, codes: Ints) -> Predictor:
+def adapted(estimator: Any, X: Floats, codes: Ints, weights: Floats | None = None) -> Predictor:
     """It classifies by its `dissimilarity`; failing that by `predict`, and then by `transform`."""
     arrays = {
         name.rstrip("_"): array
@@ -27,13 +29,13 @@ def adapted(estimator: Any, X: Floats, codes: Ints) -> Predictor:
     if hasattr(estimator, "dissimilarity"):
         distance = GivenFunction(estimator.dissimilarity)
     elif hasattr(estimator, "predict"):
-        return OutsideClassifier(estimator=estimator, arrays=arrays)
+        return OutsideClassifier(codes=codes, estimator=estimator, arrays=arrays)
     elif type(estimator) is NeighborhoodComponentsAnalysis:  # a subclass may not be linear
         distance = LinearMap(estimator.components_)
     else:
         distance = OutsideEmbedding(estimator)
     return NeighborPredictor(
-        distance=distance, X=X, codes=codes, estimator=estimator, arrays=arrays
+        distance=distance, X=X, codes=codes, weights=weights, estimator=estimator, arrays=arrays
     )
 
 
@@ -52,7 +54,18 @@ class OutsideClassifier(Predictor):
     def classify(
         self, X: Floats, votes: Sequence[Vote], probabilities: bool = True
     ) -> list[Classified]:
-        labels, shares = np.asarray(self.estimator.predict(X.copy())), None
-        if probabilities and hasattr(self.estimator, "predict_proba"):
-            shares = np.asarray(self.estimator.predict_proba(X.copy()), np.float64)
-        return [Classified(labels, shares)] * len(votes)
+        labels = np.asarray(self.estimator.predict(X.copy()))
+        return [Classified(labels, self._probabilities(X) if probabilities else None)] * len(votes)
+
+    def _probabilities(self, X: Floats) -> Floats | None:
+        """Its labels still count if `predict_proba` is absent, or only a stub."""
+        if not hasattr(self.estimator, "predict_proba"):
+            return None
+        try:
+            shares = check_array(self.estimator.predict_proba(X.copy()), dtype=np.float64)
+            return shares.reshape(len(X), len(np.unique(self.codes)))
+        except (MemoryError, OSError):
+            raise
+        except Exception as error:
+            warnings.warn(f"predict_proba failed: {error!r}", stacklevel=2)
+            return None

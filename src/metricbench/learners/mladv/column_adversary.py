@@ -57,7 +57,7 @@ class Adversary:
             t.near, t.far, t.side, t.count, len(distances),
         )  # fmt: skip
         t.pairs.accumulate(X, pair_weights - self._pair_weights, S)
-        _spread_attacks(*attacks, attack_weights - self._attack_weights, S)
+        _accumulate_attacks(*attacks, attack_weights - self._attack_weights, S)
         self._pair_weights, self._attack_weights = pair_weights, attack_weights
         product = np.dot(X.T, S)
         return (product + product.T) / 2
@@ -180,7 +180,9 @@ def _weigh(
 
 
 @kernel
-def _spread_attacks(sides: Ints, columns: Ints, signs: Ints, weights: Floats, S: Floats) -> None:
+def _accumulate_attacks(
+    sides: Ints, columns: Ints, signs: Ints, weights: Floats, S: Floats
+) -> None:
     """Add weight * 2 (x_l - x_j) delta' to the gradient, for each side."""
     for s in range(len(weights)):
         if weights[s] != 0:

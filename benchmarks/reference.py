@@ -1,0 +1,45 @@
+"""The committed results against today's code."""
+
+import random
+
+import pandas as pd
+from studies import ROOT
+from yaml import safe_load
+
+from metricbench import load_results
+from metricbench.data.catalogue.prepare import prepare
+from metricbench.study.config import parse_config
+from metricbench.study.job import run_job
+from metricbench.study.plan import make_plan
+from metricbench.study.spec import LABELS
+
+CHOSEN = ["accuracy", "macro_f1", "validation_score", "settings", "chosen_encoding", "neighbors"]
+
+
+def sampled_jobs():
+    """One job for each method of each study, drawn at random, with its choices and measures."""
+    draw, agreeing, total = random.Random(0), 0, 0
+    for folder in sorted(path.parent for path in ROOT.glob("results/reference/*/scores.parquet")):
+        config = safe_load((ROOT / "workflow" / "studies" / f"{folder.name}.yaml").read_text())
+        plan, stored = make_plan(parse_config(config)), load_results(folder)
+        for method in plan.methods:
+            job = draw.choice([job for job in plan.jobs.values() if job.method == method])
+            result = run_job(job, prepare(job.origin, plan.tables[job.table].recipe))
+            differences = list(_differences(job, result, stored))
+            agreeing, total = agreeing + (not differences), total + 1
+            print(folder.name, *job.labels.values(), "; ".join(differences) or "equal", flush=True)
+    print(f"\n{agreeing} of {total} jobs give the committed result")
+
+
+def _differences(job, result, stored):
+    scores, measures = (
+        table[(table[list(LABELS)] == pd.Series(job.labels)).all(axis=1)]
+        for table in (stored.scores, stored.measures)
+    )
+    for name, value in scores.iloc[0][CHOSEN].dropna().items():
+        if result[name] != value:
+            yield f"{name} is {result[name]}, not {value}"
+    found = {(name, step): value for name, step, value in result["measures"]}
+    gaps = measures.apply(lambda m: found.get((m.measure, m.step), float("inf")) - m.value, axis=1)
+    if len(measures) and (gaps.abs() > 1e-6 * measures["value"].abs() + 1e-9).any():
+        yield f"{measures['measure'][gaps.abs().idxmax()]} is off by {gaps.abs().max():.2g}"

@@ -1,0 +1,34 @@
+"""What every bound starts from: the effect of each single move, and the worst of several."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from metricbench._utils.arrays import Floats, Ints
+from metricbench.features.moves import Moves
+
+MOST_ENTRIES = 2**25
+
+
+def after_each_move(
+    function: Callable[[Floats], Floats], width: int, moves: Moves, row: Floats, answers: Ints
+) -> tuple[Floats, Ints] | None:
+    """`function`'s `width` values at the row and then after each move, or None if too many.
+
+    With them comes the place among the moves of each question's first, and their number.
+    """
+    targets = moves.targets(answers)
+    if len(targets) * max(len(row), width) > MOST_ENTRIES:
+        return None
+    only = np.zeros(len(targets), np.intp)
+    variants = moves.moved(row[None], answers[None], only, targets[:, None])
+    return function(np.vstack([row, variants])), np.searchsorted(targets, moves.first)
+
+
+def worst_gains(gains: Floats, first: Ints, most: int) -> Floats:
+    """Row r - 1 has the most that r moves in different questions can add to each column.
+
+    `gains` has a row for each move.
+    """
+    by_question = np.maximum(np.maximum.reduceat(gains, first[:-1]), 0)
+    return np.cumsum(-np.sort(-by_question, axis=0)[:most], axis=0)

@@ -1,0 +1,74 @@
+"""Classifying by labelled training rows, under a distance and a vote."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.checks import class_codes
+from metricbench.neighbors.distance import Distance
+from metricbench.neighbors.votes import Block, Electorate, Soft, Vote
+
+ROWS_FOR_UNIT = 256
+
+
+class Classified(NamedTuple):
+    labels: Any
+    probabilities: Floats | None
+    """A column for each class of the training rows, in sorted order."""
+
+
+class Voters(NamedTuple):
+    """The training rows behind one query, nearest first."""
+
+    rows: Ints
+    distances: Floats
+    votes: Floats
+
+
+class Neighbors:
+    def __init__(self, distance: Distance, X: Floats, y: Any, weights: Floats | None = None):
+        self.classes, self._codes = class_codes(y)
+        self.comparison, self._X, self._weights = distance.comparison(X), X, weights
+        self._unit = 0.0
+
+    def electorate(self, votes: Sequence[Vote]) -> Electorate:
+        """Its unit costs comparisons, so it is found only for a vote that has a temperature."""
+        if not self._unit and any(isinstance(vote, Soft) for vote in votes):
+            evenly = self._X[:: -(-len(self._X) // ROWS_FOR_UNIT)]
+            total = sum(entries.sum() for entries in self.comparison.blocks(evenly))
+            self._unit = total / len(evenly) / len(self._X) or 1.0
+        return Electorate(self._codes, self._weights, self.comparison.scale, self._unit)
+
+    def classify(self, queries: Floats, votes: Sequence[Vote]) -> list[Classified]:
+        """Under each of the votes, which share the work of finding distances."""
+        electorate = self.electorate(votes)
+        blocks = (Block(entries, electorate) for entries in self.comparison.blocks(queries))
+        found = []
+        for counts in zip(*([vote.count(one) for vote in votes] for one in blocks), strict=True):
+            shares, winners = map(np.concatenate, zip(*counts, strict=True))
+            found.append(Classified(self.classes[winners], favouring(shares, winners)))
+        return found
+
+    def voters(self, queries: Floats, vote: Vote, count: int | None = None) -> list[Voters]:
+        """All the rows that vote; or the `count` nearest, of which some may have no vote."""
+        found, electorate = [], self.electorate([vote])
+        for block in self.comparison.blocks(queries):
+            for entries in block:
+                rows, votes = vote.voters(entries, electorate)
+                if count and count > len(rows):
+                    others = np.argsort(entries, kind="stable")
+                    rows = np.r_[rows, others[~np.isin(others, rows)]]
+                    votes = np.pad(votes, (0, len(rows) - len(votes)))
+                rows, votes = rows[:count].copy(), votes[:count].copy()
+                distances = np.sqrt(entries[rows]) if self.comparison.squared else entries[rows]
+                found.append(Voters(rows, distances, votes))
+        return found
+
+
+def favouring(shares: Floats, winners: Ints) -> Floats:
+    """Raise a winner's share by one ulp where it only equals another, so that argmax finds it."""
+    tied = np.flatnonzero(shares.argmax(axis=1) != winners)
+    shares[tied, winners[tied]] = np.nextafter(shares[tied].max(axis=1), 2)
+    return shares

@@ -1,0 +1,74 @@
+"""A finished study's results as DataFrames, whichever release wrote them."""
+
+import json
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from metricbench._utils import parquet
+from metricbench.errors import InputError
+from metricbench.study.collect import unnested
+from metricbench.study.results import LISTS, SCALARS
+from metricbench.study.spec import LABELS, name_of
+
+
+class Results:
+    """What `load_results` gives. Each table is read when it is first used."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        scores, self._about = parquet.read(folder / "scores.parquet", "scores")
+        self.scores = _with_columns(scores, SCALARS).to_pandas()
+
+    @cached_property
+    def trials(self) -> pd.DataFrame:
+        return self._long_table("trials")
+
+    @cached_property
+    def measures(self) -> pd.DataFrame:
+        return self._long_table("measures")
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        # jobs/ also keeps the results of earlier configs, so the manifest says which belong.
+        manifest = next(self._folder.glob("plan/*.json"), None)
+        if manifest is None:
+            raise InputError(f"{self._folder} has no plan/ and jobs/, which hold the predictions")
+        tables = []
+        for job in json.loads(manifest.read_text(encoding="utf-8"))["jobs"]:
+            path = self._folder / "jobs" / f"{name_of(job)}.parquet"
+            stored = parquet.read(path, "job", [*LABELS, "predictions"])[0]
+            tables.append(_with_columns(unnested(stored, "predictions"), LISTS["predictions"]))
+        return pa.concat_tables(tables, promote_options="permissive").to_pandas()
+
+    def _long_table(self, name: str) -> pd.DataFrame:
+        stored = parquet.read(self._folder / f"{name}.parquet", name)[0]
+        return _with_columns(stored, LISTS[name]).to_pandas()
+
+
+def load_results(folder: str | PathLike[str]) -> Results:
+    """Read a finished study. It needs the study's folder, and none of the code that it ran.
+
+    Parameters
+    ----------
+    folder : str or path-like
+        Such as "results/default".
+
+    Returns
+    -------
+    results : object
+        Has the DataFrames `scores`, `trials`, `measures` and `predictions`, whose columns
+        docs/formats.md lists. A column that an earlier release did not write is empty.
+    """
+    return Results(Path(folder))
+
+
+def _with_columns(table: pa.Table, kinds: dict[str, pa.DataType]) -> pa.Table:
+    """Later formats have only added columns, so this is their whole migration."""
+    for name, kind in kinds.items():
+        if name not in table.column_names:
+            table = table.append_column(name, pa.nulls(len(table), kind))
+    return table
