@@ -11,6 +11,7 @@ import typer
 from metricbench._utils.config_model import validated
 from metricbench._utils.files import write_text
 from metricbench.commands.options import READING, UNDERSTANDING, with_options
+from metricbench.data.schema import FileOptions, ReadOptions
 from metricbench.errors import InputError
 from metricbench.runner.command import snakemake_command
 from metricbench.runner.steps import exit_on_input_error
@@ -30,7 +31,14 @@ Target = Annotated[
 ]
 Score = Annotated[
     str | None,
-    typer.Option(help=f"To tune for and rank by: {', '.join(SCORES)}."),
+    typer.Option(help=f"To tune for and rank by: {', '.join(SCORES)}. By default log_loss."),
+]
+Model = Annotated[Path, typer.Argument(help="A model that compare saved.")]
+Output = Annotated[Path | None, typer.Option(help="A CSV file to write, in place of printing.")]
+AsJson = Annotated[bool, typer.Option("--json", help="For a program to read.")]
+Threshold = Annotated[
+    float | None,
+    typer.Option(min=0, max=1, help="Predict the rarer of two classes from this probability up."),
 ]
 
 
@@ -49,11 +57,10 @@ def describe(
     options: dict[str, Any],
     file: File,
     target: Annotated[str | None, typer.Option(help="The column to predict, if any.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="For a program to read.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Show how a file is understood: each column's kind and levels, and why."""
     from metricbench.commands import describe
-    from metricbench.data.schema import FileOptions
 
     about = describe.understood(file, validated(FileOptions, options | {"target": target}))
     if as_json:
@@ -114,35 +121,111 @@ def compare(
 @with_options(READING)
 def predict(
     options: dict[str, Any],
-    model: Annotated[Path, typer.Argument(help="A model that compare saved.")],
+    model: Model,
     file: File,
-    output: Annotated[
-        Path | None, typer.Option(help="A CSV file to write, in place of printing.")
-    ] = None,
+    output: Output = None,
     certify_up_to: Annotated[
         int | None,
         typer.Option(
             min=0, help="Certify at most this many changes, which is quicker; 0 for none."
         ),
     ] = None,
+    threshold: Threshold = None,
 ) -> None:
     """Give each row's label and probabilities as CSV. Columns are matched by name.
 
     The column `certified` says how many answers can change without changing the label.
     """
+    from metricbench.commands.csv_output import write_columns
     from metricbench.commands.predict import predictions
-    from metricbench.data.schema import ReadOptions
 
-    if output and output.resolve() in (file.resolve(), model.resolve()):
-        raise InputError(f"--output would overwrite {output}, which is an input")
-    text, notes = predictions(model, file, validated(ReadOptions, options), certify_up_to)
-    for note in notes:
-        print(f"Note: {note}", file=sys.stderr)
-    if output:
-        # Without a byte order mark, Excel guesses another charset.
-        write_text(output, text if text.isascii() else f"\ufeff{text}")
+    cases = _cases(model, file, options, output)
+    write_columns(predictions(cases, certify_up_to, threshold), output)
+
+
+@app.command()
+@with_options(READING)
+def evaluate(
+    options: dict[str, Any],
+    model: Model,
+    file: File,
+    as_json: AsJson = False,
+    target: Annotated[str | None, typer.Option(help="By default, named as the model's.")] = None,
+    weight: Annotated[str | None, typer.Option(help="By default, named as the model's.")] = None,
+    threshold: Threshold = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option(
+            help="The calibration plot, as PNG, PDF or SVG. By default FILE-calibration.png, here."
+        ),
+    ] = None,
+) -> None:
+    """Score a model on a second labelled file, with intervals and a calibration plot."""
+    from metricbench.commands.evaluate import Evaluation
+
+    plot = plot or Path(f"{file.stem}-calibration.png")
+    if plot.suffix.lower() not in (".png", ".pdf", ".svg"):
+        raise InputError(f"--plot must end in .png, .pdf or .svg, not {plot.name!r}")
+    cases = _cases(model, file, options, plot)
+    found = Evaluation(cases, target, weight, options.get("decimal"), threshold)
+    print(found.as_json() if as_json else found.as_text())
+    found.save_plot(plot)
+    print(f"Calibration plot: {plot}", file=sys.stderr)
+
+
+@app.command()
+@with_options(READING)
+def neighbors(
+    options: dict[str, Any],
+    model: Model,
+    file: File,
+    count: Annotated[
+        int | None, typer.Option(help="How many for each row. By default, those that vote.")
+    ] = None,
+    output: Output = None,
+) -> None:
+    """List the training rows most like each row as CSV, with the answers on which they differ."""
+    from metricbench.commands.csv_output import write_columns
+    from metricbench.commands.neighbors import neighbor_columns
+
+    if count is not None and count < 1:
+        raise InputError(f"--count must be at least 1, not {count}")
+    write_columns(neighbor_columns(_cases(model, file, options, output), count), output)
+
+
+@app.command()
+@with_options(UNDERSTANDING | READING)
+def distances(
+    options: dict[str, Any],
+    file: File,
+    output: Annotated[Path, typer.Option(help="The CSV file to write.")],
+    model: Annotated[
+        Path | None, typer.Option(help="A saved model. Without one, the distance is Gower's.")
+    ] = None,
+    coordinates: Annotated[
+        bool, typer.Option("--coordinates", help="A point for each row, in place of the matrix.")
+    ] = False,
+    target: Annotated[str | None, typer.Option(help="For Gower's: a column to leave out.")] = None,
+    column_weight: Annotated[
+        list[str] | None,
+        typer.Option(help="For Gower's: COLUMN=NUMBER, once for each. Others weigh 1."),
+    ] = None,
+) -> None:
+    """Write the distances between a file's rows. The first column names the row."""
+    from metricbench.commands import distances
+    from metricbench.commands.csv_output import check_output
+
+    if model:
+        for name, value in {"target": target, "column-weight": column_weight, **options}.items():
+            if value and name not in READING:
+                raise InputError(f"--{name} is for Gower's distance; a model has its own")
+        distances.write_learned(_cases(model, file, options, output), coordinates, output)
+    elif coordinates:
+        raise InputError("Gower's distance has no coordinates; --coordinates needs a --model")
     else:
-        print(text, end="")
+        check_output(output, [file])
+        given = validated(FileOptions, options | {"target": target})
+        distances.write_gower(file, given, column_weight or [], output)
 
 
 @app.command()
@@ -152,8 +235,16 @@ def report(
     """Make a study's tables, plots and page again, from its stored results alone."""
     from metricbench.report import page
 
-    page.main(str(folder), *map(str, sorted(folder.glob("models/*.parquet"))))
+    page.main(str(folder))
     print(f"Report: {folder / 'report.html'}")
+
+
+def _cases(model: Path, file: Path, options: dict[str, Any], output: Path | None) -> Any:
+    from metricbench.commands.cases import read_cases
+    from metricbench.commands.csv_output import check_output
+
+    check_output(output, [model, file])
+    return read_cases(model, file, validated(ReadOptions, options))
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from metricbench.learners.deep import network
 from metricbench.learners.deep.bound import generalisation_bound
 from metricbench.learners.deep.training import Adam, Objective, Trainer
 from metricbench.study.measures.networks import curves
-from metricbench.tuning.prediction import Rows
+from metricbench.tuning.rows import Rows
 
 X, y = numbers(n=90)
 QUICK = {"layer_sizes": (8, 3), "max_iter": 150, "learning_rate": 0.01, "random_state": 0}

@@ -13,7 +13,7 @@ from metricbench.features.moves import Moves
 from metricbench.learners.mladv.level_adversary import LevelAdversary
 from metricbench.neighbors.triplets import nearest_impostors, nearest_targets
 from metricbench.study.measures.snapshots import snapshots
-from metricbench.tuning.prediction import Rows
+from metricbench.tuning.rows import Rows
 
 RADIUS, MARGIN = 0.3, 0.5
 

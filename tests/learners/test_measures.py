@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist
 from metricbench import MLadv
 from metricbench.learners.mladv.bound import adversarial_risk, generalisation_bound
 from metricbench.study.measures.snapshots import classical_mds, snapshots
-from metricbench.tuning.prediction import Rows
+from metricbench.tuning.rows import Rows
 
 
 def test_the_bound_by_hand():

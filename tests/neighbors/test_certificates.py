@@ -15,7 +15,7 @@ from metricbench.learners.fixed import Euclidean
 from metricbench.learners.registry import METHODS
 from metricbench.neighbors.votes import Soft, TopK
 from metricbench.study.measures.robustness import perturbed, robustness
-from metricbench.tuning.prediction import Rows
+from metricbench.tuning.rows import Rows
 
 QUESTIONS = 5
 ADDITIVE = ["euclidean", "gower", "hamming", "manhattan", "mvdm", "ord_lmnn", "mladv", "nca"]

@@ -10,7 +10,7 @@ from metricbench.report.plots.scores import score_plots
 from metricbench.report.score_titles import ShownScore
 from metricbench.report.study import CELL, Study
 from metricbench.report.tables import Cell, Table, latex, main_tables, markdown
-from metricbench.report.verdict import verdicts
+from metricbench.report.verdict import interval_of, verdicts
 from metricbench.tuning.scores import SCORES
 
 
@@ -24,7 +24,7 @@ def study_of(score, measures=(), **by_method):
             "seed": seed,
             score: value,
         }
-        | {"n_train": 80, "n_validation": 0, "n_test": 20}
+        | {"n_train": 80, "n_validation": 0, "n_test": 20, "status": "ok", "reason": ""}
         for method, values in by_method.items()
         for seed, value in enumerate(values)
     ]
@@ -96,6 +96,18 @@ def test_the_verdict_names_what_is_close_and_the_margins():
     )
     assert "Euclidean distance by 10.0 points" in text
     assert "largest class by 40.0 points" in text
+
+
+def test_an_intervals_end_near_0_gets_the_digits_that_show_its_side():
+    row = pd.Series({"behind": 0.01, "half_width": 0.00996})
+    assert interval_of(study_of("log_loss", only=[0.5]), row) == "0.00004 to 0.01996"
+
+
+def test_a_method_with_no_probabilities_has_not_failed():
+    study = study_of("log_loss", knn=[0.5, 0.6], svm=[np.nan] * 2)
+    study.scores.loc[study.scores["method"] == "svm", "reason"] = "It gives no probabilities."
+    assert main_tables(study)[0].rows[1][1] == Cell("no probabilities")
+    assert next(verdicts(study)).text.endswith("Svm gave no probabilities to score.")
 
 
 def test_the_confusion_matrix_adds_up_the_winners_splits():

@@ -1,10 +1,19 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from made_up import seeds
 from scipy import stats
 from simulated import compare
 
-from metricbench.report.statistics import against_the_best, corrected_difference, holm, rank_across
+from metricbench.report.statistics import (
+    against_the_best,
+    bootstrap_intervals,
+    corrected_difference,
+    holm,
+    rank_across,
+)
+from metricbench.tuning.prediction import Prediction
 
 
 def test_the_corrected_interval_by_hand():
@@ -66,3 +75,27 @@ def test_with_tuning_in_the_loop_equal_methods_are_seldom_told_apart_and_a_wide_
     standings = [compare([1.0, 1.0, 0.4], seed) for seed in range(12)]
     assert sum(standing["apart"][:2].any() for standing in standings) <= 1
     assert sum(standing["apart"][2] for standing in standings) >= 11
+
+
+@given(seeds)
+def test_an_interval_leaves_out_0_exactly_when_the_two_are_told_apart(seed):
+    rng = np.random.default_rng(seed)
+    scores = pd.DataFrame(rng.normal(rng.uniform(0, 3, 6), 1, (10, 6)))
+    scores["shifted"] = scores[scores.mean().idxmax()].round(3) - 1
+    others = against_the_best(scores, 1, 0.25).iloc[1:].dropna()
+    assert list(others["behind"] > others["half_width"]) == list(others["p"] < 0.05)
+    best = scores[scores.mean().idxmax()]
+    plain = [
+        corrected_difference((best - scores[name]).to_numpy(), 0.25)[1] for name in others.index
+    ]
+    assert np.all(others["half_width"] >= np.array(plain) - 1e-12)
+
+
+def test_rows_of_one_group_are_drawn_together():
+    """Ten copies of each row would otherwise make the interval a third as wide."""
+    right = np.arange(100) % 2
+    once = Prediction(np.ones(100, int), right, 2)
+    copied = Prediction(np.ones(1000, int), np.tile(right, 10), 2)
+    by_group = bootstrap_intervals(copied, False, np.tile(np.arange(100), 10))["accuracy"]
+    assert by_group == pytest.approx(bootstrap_intervals(once, False)["accuracy"])
+    assert by_group == pytest.approx([0.4, 0.6], abs=0.015)

@@ -51,7 +51,10 @@ def test_every_method_takes_gaps_and_new_levels_and_every_distance_is_stored_who
     fitted.save(tmp_path / "model")
     loaded = MetricClassifier.load(tmp_path / "model")
     np.testing.assert_allclose(loaded.predict_proba(new[1:]), shares[1:])
-    pd.testing.assert_frame_equal(loaded.neighbors(new[1:]), fitted.neighbors(new[1:]))
+    assert loaded.get_params() == fitted.get_params()
+    assert list(loaded.feature_names_in_) == list(training)
+    if METHODS[method].is_distance:
+        pd.testing.assert_frame_equal(loaded.neighbors(new[1:]), fitted.neighbors(new[1:]))
     np.testing.assert_array_equal(loaded.certify(new[1:]), fitted.certify(new[1:]))
 
 
@@ -129,6 +132,8 @@ def test_ordered_classes_keep_their_labels_and_rows_without_one_are_counted(tmp_
     for model in (fitted, MetricClassifier.load(tmp_path / "model")):
         assert list(model.predict(FRAME)[2:]) == list(y[2:])
         assert list(model.classes_[model.predict_proba(FRAME).argmax(axis=1)][2:]) == list(y[2:])
+    as_text = fit("mvdm", FRAME[["age"]], list(FRAME["pain"]), scoring="mae")
+    assert as_text._model.table.class_names == ["low", "medium", "high"]
     with pytest.raises(InputError, match="needs ordered classes"):
         fit("mvdm", scoring="mae")
 
@@ -161,3 +166,13 @@ def test_a_model_file_cannot_name_code_to_run(tmp_path):
     path.write_bytes(pickle.dumps(fit("gower")))
     with pytest.raises(InputError, match="damaged"):
         MetricClassifier.load(path)
+
+
+@pytest.mark.parametrize("vote", ["top_k", "soft"])
+def test_weights_move_the_vote_and_are_saved(vote, tmp_path):
+    rows, y = pd.DataFrame({"ward": ["a", "b"] * 30}), np.arange(60) // 2 % 2
+    weights = np.where(y == 1, 900.0, 100.0)
+    fitted = MetricClassifier("gower", vote=vote, random_state=0).fit(rows, y, None, weights)
+    fitted.save(tmp_path / "model")
+    for model in (fitted, MetricClassifier.load(tmp_path / "model")):
+        np.testing.assert_allclose(model.predict_proba(rows)[:, 1], 0.9, atol=0.005)

@@ -66,7 +66,7 @@ def test_a_bad_weight_is_refused_with_its_line(read, weight, shown):
 
 
 def test_weights_cannot_all_be_zero(read):
-    with pytest.raises(InputError, match="'w' is 0 in every row"):
+    with pytest.raises(InputError, match="'w' is zero in every row"):
         read(FRAME.assign(w=0), target="y", weight="w")
 
 

@@ -70,7 +70,7 @@ def hostile(tmp_path_factory):
 
 
 def test_names_stay_text_in_commands_and_spreadsheets(hostile):
-    (model,) = hostile.glob("results/small/models/*")
+    (model,) = set(hostile.glob("results/small/models/*")) - set(hostile.rglob("*+*"))
     printed = subprocess.check_output(
         [*METRICBENCH, "predict", model, "new.xlsx"], cwd=hostile, text=True
     )
@@ -81,7 +81,7 @@ def test_names_stay_text_in_commands_and_spreadsheets(hostile):
 
 
 def test_certificates_can_be_left_out(hostile):
-    (model,) = hostile.glob("results/small/models/*")
+    (model,) = set(hostile.glob("results/small/models/*")) - set(hostile.rglob("*+*"))
     printed = run(
         hostile, "predict", model, "new.xlsx", "--certify-up-to", "0", command=METRICBENCH
     )
@@ -142,8 +142,9 @@ def test_the_report_in_a_browser(hostile, width):
         assert all(
             part in text for part in (SCRIPT, QUESTION, FILE, "The model saved is Euclidean")
         )
-        assert "had the highest accuracy" in page.inner_text(".verdict")
-        assert (
-            page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 2
-        )
+        assert "had the lowest log loss" in page.inner_text(".verdict")
+        drawn = page.evaluate("[...document.images].map(image => image.naturalWidth > 0)")
+        assert len(drawn) >= 4 and all(drawn)
+        standings = page.locator(".scroll:has(.standings)")
+        assert standings.evaluate("table => table.scrollWidth <= table.clientWidth")
         assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -65,4 +65,4 @@ rule report:
     message:
         "write the tables, plots and report"
     shell:
-        step_command("report") + " {params.folder:q} {input.models:q} > {log:q} 2>&1"
+        step_command("report") + " {params.folder:q} > {log:q} 2>&1"

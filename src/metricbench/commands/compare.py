@@ -49,7 +49,7 @@ def run_study(config_file: Path, cores: str) -> None:
         printed = log.read_text(encoding="utf-8", errors="replace")
         causes = re.findall(r"(?m)^\s*Error(?: in the config)?: (.*)", printed)
         raise InputError(causes[0] if causes else f"the study did not finish; {log} says why")
-    _print_outcome(plan, folder)
+    _print_outcome(folder)
 
 
 def _run_with_progress(command: list[str], plan: Plan, folder: Path, log: Path) -> bool:
@@ -85,13 +85,11 @@ def _run_with_progress(command: list[str], plan: Plan, folder: Path, log: Path) 
                 return snakemake.returncode == 0
 
 
-def _print_outcome(plan: Plan, folder: Path) -> None:
+def _print_outcome(folder: Path) -> None:
     lines = [*(folder / "table.md").read_text(encoding="utf-8").splitlines(), ""]
     lines += [*(folder / "verdict.txt").read_text(encoding="utf-8").splitlines(), ""]
-    for dataset in plan.models:
-        path = folder / "models" / f"{dataset}.parquet"
-        lines.append(
-            f"Model, the best of the distances "
-            f"({parquet.read(path, 'model', [])[1]['method']}): {path}"
-        )
+    for path in sorted(folder.glob("models/*.parquet"), reverse=True):
+        header = parquet.read(path, "model", [])[1]
+        role = "the best of the distances" if "distance" in header else "the winner"
+        lines.append(f"Model, {role} ({header['method']}): {path}")
     terminal().print("\n".join(map(printable, ["", *lines, f"Report: {folder / 'report.html'}"])))

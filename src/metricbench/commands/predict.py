@@ -1,58 +1,22 @@
 """Classifying a file's rows with a saved model."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable
-from pathlib import Path
-
-from metricbench.data.reading.formats import read_file
-from metricbench.data.reading.sheet import Sheet, as_cell, as_text
-from metricbench.data.schema import ReadOptions
-from metricbench.errors import InputError
-from metricbench.models.model_file import load_model
+from metricbench.commands.cases import Cases
+from metricbench.commands.csv_output import Columns, numbers, print_notes
 
 
-def predictions(
-    model_file: Path, file: Path, options: ReadOptions, certify_up_to: int | None
-) -> tuple[str, list[str]]:
-    """As CSV, with the columns that the model leaves out, such as ids; and notes on the reading."""
-    model = load_model(model_file)[0]
-    if options.header is None and not model.description.header:
-        options = options.model_copy(update={"header": False})
-    sheet = read_file(file, options, [column.name for column in model.description.used_columns])
-    X, warnings = model.encode(sheet, options.decimal)
-    (codes, shares), classes = model.classify(X), model.table.class_names
+def predictions(cases: Cases, certify_up_to: int | None, threshold: float | None) -> Columns:
+    """They start with the columns that the model leaves out, such as ids."""
+    model, X, about = cases.model, cases.X, cases.model.description
+    classes = model.table.class_names
+    columns: Columns = [cases.sheet.row_numbers(), *cases.copied(about.ignored_names)]
+    codes, shares = model.classify(X, threshold)
     assert shares is not None
-    columns: list[tuple[str, Iterable[object]]] = [
-        ("line", sheet.lines) if sheet.lines else ("row", range(1, len(X) + 1)),
-        *(
-            (name, [as_text(as_cell(cell)) for cell in sheet.columns[sheet.find(name)]])
-            for name in model.description.ignored_names
-            if _has(sheet, name)
-        ),
-        ("predicted", [classes[code] for code in codes]),
-        *([] if certify_up_to == 0 else [("certified", model.certify(X, certify_up_to))]),
-        *(
-            (f"p({name})", [f"{share:.6g}" for share in column])
-            for name, column in zip(classes, shares.T, strict=True)
-        ),
-    ]
-    output = io.StringIO()
-    texts = ([as_spreadsheet_text(str(cell)) for cell in (name, *cells)] for name, cells in columns)
-    csv.writer(output, lineterminator="\n").writerows(zip(*texts, strict=True))
-    return output.getvalue(), sheet.notes + warnings
-
-
-def as_spreadsheet_text(text: str) -> str:
-    """Guarded by an apostrophe if a spreadsheet would run it as a formula."""
-    return (
-        f"'{text}" if re.match(r"[=+@-]", text) and not re.fullmatch(r"[-+]?[\d.]+", text) else text
-    )
-
-
-def _has(sheet: Sheet, name: str) -> bool:
-    try:
-        return bool(sheet.find(name))
-    except InputError:
-        return False
+    columns.append(("predicted", [classes[code] for code in codes]))
+    if certify_up_to != 0:
+        columns.append(("certified", model.certify(X, certify_up_to, threshold)))
+    columns += [(f"p({name})", numbers(own)) for name, own in zip(classes, shares.T, strict=True)]
+    mostly_missing = cases.features.isna().mean(axis=1) > 0.5
+    columns.append(("mostly_missing", mostly_missing))
+    if mostly_missing.any():
+        print_notes([f"{mostly_missing.sum()} row(s) lack most answers; see mostly_missing."])
+    return columns + cases.copied([model.table.target.name])

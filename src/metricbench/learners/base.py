@@ -13,7 +13,7 @@ from metricbench.errors import InputError
 from metricbench.features.encoded import layout_of
 from metricbench.features.layout import Layout, is_int
 from metricbench.learners.predictors import NeighborPredictor, Predictor
-from metricbench.neighbors.distance import Distance, LinearMap
+from metricbench.neighbors.distance import Distance, Embedding, LinearMap
 
 LARGEST_VALUE = 1e30  # solvers square products of squared distances
 
@@ -105,6 +105,9 @@ class Learner(BaseEstimator):
 class EmbeddingLearner(TransformerMixin, Learner):
     """A learner whose distance has coordinates."""
 
+    def _distance(self) -> Embedding:
+        raise NotImplementedError
+
     def transform(self, X: Any) -> Floats:
         """Map rows to coordinates, between which the learned distance is the Euclidean one.
 
@@ -125,7 +128,7 @@ class EmbeddingLearner(TransformerMixin, Learner):
 class MahalanobisLearner(ClassNamePrefixFeaturesOutMixin, EmbeddingLearner):
     """Learns `metric_`, the M of d(a, b) = (a - b)' M (a - b), and its root `components_`."""
 
-    def _distance(self) -> Distance:
+    def _distance(self) -> Embedding:
         return LinearMap(self.components_)
 
     def _arrays(self) -> dict[str, Floats]:

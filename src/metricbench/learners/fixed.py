@@ -9,13 +9,12 @@ from metricbench.features.layout import Layout
 from metricbench.features.levels import find_levels
 from metricbench.learners.base import EmbeddingLearner
 from metricbench.learners.formula import EuclideanFormula, FormulaLearner
-from metricbench.neighbors.distance import Distance
 
 
 class Euclidean(OneToOneFeatureMixin, EmbeddingLearner):
     """The Euclidean distance between the encoded rows as they are."""
 
-    def _distance(self) -> Distance:
+    def _distance(self) -> EuclideanFormula:
         return EuclideanFormula(self)
 
 

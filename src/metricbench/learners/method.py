@@ -35,6 +35,7 @@ class Method:
     """It is "own" for a distance that has a vote of its own, which a study's does not replace."""
     stored_as: str | None = None
     """The class that a model's file holds it as, as "module:Class". Without one it is not saved."""
+    is_distance: bool = True
     records: tuple[str, ...] = ()
     """What it keeps of its training, which decides the measures that apply to it."""
     built_in: bool = True
@@ -43,6 +44,8 @@ class Method:
     gpu: bool = False
     cost: Cost = Cost()
     colour: str | None = None
+    reference: str = ""
+    """For the report's paragraph on methods to cite."""
     note: str = ""
     """For the report to say about it."""
 

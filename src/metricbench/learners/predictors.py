@@ -48,6 +48,10 @@ class Predictor(ABC):
         """For each row, how many answers can change without changing its class."""
         return certified_radii(X, moves, *self._labels_and_bound(vote, moves), up_to)
 
+    def numbers(self) -> dict[str, Any] | None:
+        """What a model's file holds of it, with its `kind`; or None if it cannot be saved."""
+        return None
+
     def _labels_and_bound(
         self, vote: Vote, moves: Moves
     ) -> tuple[Callable[[Floats], Ints], Bound | None]:
@@ -71,6 +75,9 @@ class NeighborPredictor(Predictor):
 
     def voters(self, X: Floats, vote: Vote, count: int | None = None) -> list[Voters]:
         return self._neighbors().voters(X, vote, count)
+
+    def numbers(self) -> dict[str, Any]:
+        return self.distance.numbers() | {"kind": self.distance.kind}
 
     def _labels_and_bound(
         self, vote: Vote, moves: Moves

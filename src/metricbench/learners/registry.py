@@ -11,9 +11,16 @@ AFFECTS_RESULTS = False  # the plan copies into each job the fields that do
 
 LINEAR = "metricbench.neighbors.distance:LinearMap"
 FORMULA = "metricbench.learners.formula:Formula"
+SCIKIT_LEARN = "Pedregosa et al. (2011). Scikit-learn: machine learning in Python. JMLR 12."
+WEINBERGER = (
+    "Weinberger and Saul (2009). Distance metric learning for large margin nearest neighbor "
+    "classification. JMLR 10."
+)
 NETWORK: dict[str, Any] = {
     "stored_as": "metricbench.learners.deep.distance:Network",
     "records": ("network",),
+    "reference": "Huai et al. (2019). Deep metric learning: the generalization analysis and an "
+    "adaptive algorithm. IJCAI.",
     "gpu": True,
     "cost": Cost(seconds=5, per_column=1 / 200, per_cell=0, per_pair=0, megabytes=2000),
 }
@@ -36,16 +43,26 @@ METHODS = {
         records=("objective",),
         colour="#004488",
     ),
-    "lmnn": _method("LMNN", "lmnn:LMNN", records=("objective",), colour="#0072B2"),
+    "lmnn": _method(
+        "LMNN", "lmnn:LMNN", records=("objective",), colour="#0072B2", reference=WEINBERGER
+    ),
     "lmnn_nearest": _method(
         "LMNN-nearest",
         "lmnn:LMNN",
         settings={"n_impostors": 10},
         records=("objective",),
         colour="#56B4E9",
+        reference=WEINBERGER,
         note="LMNN on the triplets that MLadv uses: only each row's 10 nearest impostors.",
     ),
-    "mladv": _method("MLadv", "mladv:MLadv", records=("objective", "triplets"), colour="#D55E00"),
+    "mladv": _method(
+        "MLadv",
+        "mladv:MLadv",
+        records=("objective", "mladv"),
+        colour="#D55E00",
+        reference="Yang, Dong, Guo and Xue (2020). Metric learning for categorical and ambiguous "
+        "features: an adversarial method. ECML PKDD.",
+    ),
     "ord_lmnn": _method(
         "Ord-LMNN",
         "ord_lmnn:OrdLMNN",
@@ -53,6 +70,7 @@ METHODS = {
         stored_as="metricbench.learners.ord_lmnn.distance:ExpectedDistance",
         records=("objective",),
         colour="#009E73",
+        reference="Shi, Li and Sha (2016). Metric learning for ordinal data. AAAI.",
         note="A reconstruction from an author's draft code. It assumes MLadv's triplets, a margin "
         "of 1 and fixed one-hot nominal columns, and fits the metric and thresholds together.",
     ),
@@ -61,6 +79,8 @@ METHODS = {
         "drift:DRIFT",
         records=("objective",),
         colour="#E69F00",
+        reference="Ye, Zhan, Si and Jiang (2017). Learning Mahalanobis distance metric: "
+        "considering instance disturbance helps. IJCAI.",
         note="A reconstruction that no formula or code of its authors confirms. It assumes a "
         "Gaussian disturbance per triplet, MLadv's triplets, and a grid of our own.",
     ),
@@ -69,6 +89,7 @@ METHODS = {
         "aml:AML",
         records=("objective",),
         colour="#CC79A7",
+        reference="Chen et al. (2018). Adversarial metric learning. IJCAI.",
         note="A reimplementation of its authors' program, with the exact gradient. The number of "
         "pairs and the grid are assumed.",
     ),
@@ -77,6 +98,7 @@ METHODS = {
         "arml:ARML",
         records=("objective",),
         colour="#DDAA33",
+        reference="Wang et al. (2020). Provably robust metric learning. NeurIPS.",
         note="A reimplementation of its authors' program. They tune nothing; the grid is ours.",
     ),
     "normal_dml": _method("NormalDML", "deep.methods:NormalDML", colour="#332288", **NETWORK),
@@ -90,15 +112,31 @@ METHODS = {
         None,
         input="int",
         stored_as=None,
+        is_distance=False,
         exported=False,
         colour="#000000",
     ),
     "hamming": _method("Hamming", "fixed:Hamming", None, input="int", stored_as=FORMULA),
     "manhattan": _method("Manhattan", "fixed:Manhattan", None, input="int", stored_as=FORMULA),
     "gower": _method(
-        "Gower", "fixed:Gower", None, input="int", stored_as=FORMULA, colour="#999933"
+        "Gower",
+        "fixed:Gower",
+        None,
+        input="int",
+        stored_as=FORMULA,
+        colour="#999933",
+        reference="Gower (1971). A general coefficient of similarity and some of its properties. "
+        "Biometrics 27.",
     ),
-    "mvdm": _method("MVDM", "mvdm:MVDM", input="int", stored_as=FORMULA, colour="#AA4499"),
+    "mvdm": _method(
+        "MVDM",
+        "mvdm:MVDM",
+        input="int",
+        stored_as=FORMULA,
+        colour="#AA4499",
+        reference="Cost and Salzberg (1993). A weighted nearest neighbor algorithm for learning "
+        "with symbolic features. Machine Learning 10.",
+    ),
     "gmml": _method("GMML", "gmml:GMML", colour="#88CCEE"),
     "nca": _method(
         "NCA",
@@ -107,9 +145,14 @@ METHODS = {
         settings={"init": "identity"},
         exported=False,
         colour="#CC6677",
+        reference=SCIKIT_LEARN,
     ),
     "metric_learn_lmnn": _method(
-        "metric-learn LMNN", "external.metric_learn:MetricLearnLMNN", "lmnn_space", exported=False
+        "metric-learn LMNN",
+        "external.metric_learn:MetricLearnLMNN",
+        "lmnn_space",
+        exported=False,
+        reference=WEINBERGER,
     ),
     "itml": _method("ITML", "external.metric_learn:MetricLearnITML", "itml_space", exported=False),
     "logistic_regression": _method(
@@ -117,7 +160,9 @@ METHODS = {
         "external.scikit_learn:LogisticRegression",
         "logistic_space",
         settings={"max_iter": 1000},
-        stored_as=None,
+        stored_as="metricbench.learners.external.logistic:Logistic",
+        is_distance=False,
+        reference=SCIKIT_LEARN,
         exported=False,
         colour="#663333",
     ),
@@ -127,7 +172,9 @@ METHODS = {
         "forest_space",
         settings={"n_estimators": 200},
         stored_as=None,
+        is_distance=False,
         exported=False,
+        reference=SCIKIT_LEARN,
         colour="#117733",
     ),
 }
@@ -140,10 +187,7 @@ def exported_methods() -> dict[str, Method]:
 
 def method_at(title: str, estimator: str) -> Method:
     """The method that a config gives by its estimator's path. It has no search of its own."""
-    for name, method in exported_methods().items():
-        if estimator.replace(":", ".") in (
-            f"metricbench.{name}",
-            method.estimator.replace(":", "."),
-        ):
-            return Method(title, method.estimator, gpu=method.gpu, cost=method.cost)
+    package, *_, name = estimator.replace(":", ".").split(".")
+    if package == "metricbench" and (own := exported_methods().get(name)):
+        return Method(title, own.estimator, gpu=own.gpu, cost=own.cost)
     return Method(title, estimator, built_in=False)

@@ -1,13 +1,20 @@
 """MetricClassifier: what `metricbench compare` does for one method, on a DataFrame."""
 
 import warnings
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClassifierMixin
+import psutil
+from sklearn.base import (
+    BaseEstimator,
+    ClassifierMixin,
+    ClassNamePrefixFeaturesOutMixin,
+    TransformerMixin,
+)
 from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
@@ -15,18 +22,23 @@ from metricbench._utils.arrays import Floats, Ints
 from metricbench._utils.checks import COUNT, Limits, OneOf, OrNone, check_settings
 from metricbench.data.inference.target import labels_of_names, target_of_labels
 from metricbench.data.inference.understand import understand_frame
-from metricbench.data.reading.sheet import from_frame
+from metricbench.data.reading.sheet import distinct_names, from_frame
+from metricbench.data.table import Table
 from metricbench.errors import InputError
 from metricbench.learners.registry import METHODS
 from metricbench.models.model import Model, fit_model
 from metricbench.models.model_file import load_model, save_model
+from metricbench.models.similar import similar_rows
+from metricbench.neighbors.euclidean import blocks
 from metricbench.neighbors.knn import favouring
 from metricbench.tuning.defaults import FOLDS, NEIGHBORS, TRIALS
 from metricbench.tuning.scores import SCORES
-from metricbench.tuning.spec import VOTES, Tuning, usual_vote
+from metricbench.tuning.spec import TUNED_ENCODING, VOTES, tuning_of
 
 
-class MetricClassifier(ClassifierMixin, BaseEstimator):
+class MetricClassifier(
+    ClassNamePrefixFeaturesOutMixin, ClassifierMixin, TransformerMixin, BaseEstimator
+):
     """Tunes a method, its encoding and k by cross-validation, then fits it to all the rows.
 
     A DataFrame's columns are understood as `metricbench describe` shows: a Categorical is ordinal
@@ -47,6 +59,9 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
     vote : {"top_k", "soft"}, default=None
         How a distance's neighbours vote. By default a method uses its own vote if it has one, a
         soft vote if `scoring` needs probabilities, and otherwise the k nearest.
+    cut : int or list of float, default=None
+        Cut a numeric y into this many ordered classes of equal frequency, or at these thresholds.
+        Without it, a continuous y is refused.
 
     Attributes
     ----------
@@ -81,14 +96,16 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         scoring: str = "accuracy",
         random_state: Any = None,
         vote: str | None = None,
+        cut: Any = None,
     ) -> None:
         self.method = method
         self.trials = trials
         self.scoring = scoring
         self.random_state = random_state
         self.vote = vote
+        self.cut = cut
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         """Understand the columns, tune the method, and fit it to all the rows.
 
         Parameters
@@ -100,6 +117,9 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
             or blank are left out.
         groups : array-like of shape (n_samples,), default=None
             Rows with the same value stay in one fold.
+        sample_weight : array-like of shape (n_samples,), default=None
+            Survey weights, of which only the ratios matter. They count in the tuning score and
+            the vote, and in the fit of a method that takes them.
 
         Returns
         -------
@@ -111,17 +131,26 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
             raise InputError("MetricClassifier requires y to be passed, but the target y is None")
         frame = self._frame(X, reset=True)
         check_consistent_length(frame, y, groups)
-        target = target_of_labels(y)
+        target = target_of_labels(y, self.cut)
         labelled = target.labelled
         infer = isinstance(X, pd.DataFrame)
-        table = understand_frame(frame, target, groups, infer)
+        weights = None if sample_weight is None else np.asarray(sample_weight)
+        table = understand_frame(frame, target, groups, infer, weights)
         assert table.description
         if not labelled.all():
             warnings.warn(f"Left out {np.sum(~labelled)} row(s) with no label.", stacklevel=2)
         for warning in table.description.warnings:
             warnings.warn(warning, stacklevel=2)
         seed = check_random_state(self.random_state).randint(2**31)
-        model = fit_model(self.method, self._tuning(), table, FOLDS, seed)
+        tuning = tuning_of(
+            METHODS[self.method],
+            encoding=TUNED_ENCODING,
+            trials=int(self.trials),
+            neighbors=NEIGHBORS,
+            score=self.scoring,
+            vote=self.vote,
+        )
+        model = fit_model(self.method, tuning, table, FOLDS, seed)
         return self._take(model, target.labels, frame.index[labelled].tolist())
 
     def predict(self, X: Any) -> Any:
@@ -179,8 +208,8 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         OrNone(COUNT).check("up_to", up_to)
         return self._fitted_model().certify(self._encoded(X), up_to)
 
-    def neighbors(self, X: Any) -> pd.DataFrame:
-        """List the training rows behind each prediction, nearest first.
+    def transform(self, X: Any) -> Floats:
+        """Map rows to coordinates, between which the model's distance is the Euclidean one.
 
         Parameters
         ----------
@@ -189,17 +218,70 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
 
         Returns
         -------
+        coordinates : ndarray of shape (n_queries, n_components)
+            One point for each row. A method that has none, such as "gower", raises `InputError`.
+        """
+        return self._fitted_model().coordinates(self._encoded(X))
+
+    def pairwise_distances(self, X: Any, Y: Any = None) -> Floats:
+        """Give the distances that `neighbors` goes by, between any rows.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_queries, n_features)
+            New rows.
+        Y : DataFrame or array-like of shape (n_rows, n_features), default=None
+            The rows to compare them with. By default, X itself.
+
+        Returns
+        -------
+        distances : ndarray of shape (n_queries, n_rows)
+            A matrix too large for the machine's memory is refused before any of it is made.
+        """
+        distance, queries = self._fitted_model().distance, self._encoded(X)
+        rows = queries if Y is None else self._encoded(Y)
+        if (size := 8 * len(queries) * len(rows)) > psutil.virtual_memory().available:
+            raise InputError(
+                f"{len(queries):,} by {len(rows):,} distances would take {size / 1e9:.3g} GB, "
+                "which is more than is free; ask for fewer rows at a time"
+            )
+        matrix, between = np.empty((len(queries), len(rows))), distance.pairwise_to(rows)
+        for part in blocks(*matrix.shape):
+            matrix[part] = between(queries[part])
+        return matrix
+
+    def neighbors(self, X: Any, n_neighbors: int | None = None) -> pd.DataFrame:
+        """List the training rows most like each row, nearest first.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_queries, n_features)
+            New rows.
+        n_neighbors : int, default=None
+            How many for each row. By default those that vote on it: the k nearest with any that tie
+            with the last, or the ten nearest where every training row has a say.
+
+        Returns
+        -------
         neighbors : DataFrame
             With the columns `row` and `neighbor`, which are index labels, `distance`, `vote` and
-            `label`. Neighbours tied at the k-th distance share the votes that are left, so there
-            may be more than k.
+            `label`; then the training rows' id columns, and the answers' `differences`. For a model
+            from `metricbench compare`, `neighbor` counts the file's records from 0.
         """
-        voters = self._fitted_model().voters(self._encoded(X))
-        places = self._places[self._model.table.codes[voters["neighbor"]]]
+        OrNone(COUNT).check("n_neighbors", n_neighbors)
+        model = self._fitted_model()
+        found = similar_rows(model, self._features(X), n_neighbors)
+        neighbors, differences = found["neighbor"].to_numpy(), found.pop("differences")
         if isinstance(X, pd.DataFrame):
-            voters["row"] = [X.index[row] for row in voters["row"]]
-        names = [self._row_names[row] for row in voters["neighbor"]]
-        return voters.assign(neighbor=names, label=self.classes_[places])
+            found["row"] = [X.index[row] for row in found["row"]]
+        found["neighbor"] = [self._row_names[row] for row in neighbors]
+        found["label"] = self.classes_[self._places[model.table.codes[neighbors]]]
+        if (known := model.table.identifiers) is not None:
+            # A frame's own row numbers would only repeat `neighbor`.
+            for name, values in known.drop(columns="row", errors="ignore").items():
+                free = distinct_names([*found.columns, "differences", name], [])[-1]
+                found[free] = values.to_numpy()[neighbors]
+        return found.assign(differences=differences)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a file for `load` and `metricbench predict`. It holds the training rows.
@@ -212,7 +294,19 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         model = self._fitted_model()
         names = [name if isinstance(name, int) else str(name) for name in self._row_names]
         classes = self.classes_[self._places].tolist()
-        save_model(model, Path(path), classes=classes, row_names=names)
+        # A RandomState is no plain value, so only a whole number is kept as the seed.
+        seed = self.random_state if isinstance(self.random_state, Integral) else None
+        given = self.get_params() | {"random_state": seed}
+        arguments = {name: np.asarray(value).tolist() for name, value in given.items()}
+        feature_names = list(getattr(self, "feature_names_in_", []))
+        save_model(
+            model,
+            Path(path),
+            classes=classes,
+            row_names=names,
+            arguments=arguments,
+            feature_names=feature_names,
+        )
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -229,10 +323,12 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
             A fitted classifier.
         """
         model, header = load_model(Path(path))
-        loaded = cls(model.method)
+        loaded = cls(**header.get("arguments", {"method": model.method}))
+        if header.get("feature_names"):
+            loaded.feature_names_in_ = np.array(header["feature_names"], object)
         loaded.n_features_in_ = len(model.description.columns)
         labels = header.get("classes") or labels_of_names(model.table.class_names)
-        return loaded._take(model, labels, header.get("row_names", range(len(model.table.target))))
+        return loaded._take(model, labels, header.get("row_names") or _places_in_file(model.table))
 
     def _take(self, model: Model, labels: list[Any], row_names: Any) -> Self:
         """`labels` are in the order of the model's classes, which need not be the sorted one."""
@@ -246,22 +342,6 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         )
         return self
 
-    def _tuning(self) -> Tuning:
-        method = METHODS[self.method]
-        return Tuning(
-            estimator=method.estimator,
-            built_in=True,
-            space=method.space,
-            settings=method.settings,
-            search={},
-            encode_as=[method.input] if method.input else ["int", "bin"],
-            trials=int(self.trials),
-            neighbors=NEIGHBORS,
-            ties="share",
-            score=self.scoring,
-            vote=self.vote or method.vote or usual_vote(self.scoring),
-        )
-
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
         if isinstance(X, pd.DataFrame):
             if reset:
@@ -271,11 +351,19 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         validate_data(self, X, reset=reset, skip_check_array=True)
         return pd.DataFrame(X, columns=None if reset else self.columns_.index)
 
-    def _encoded(self, X: Any) -> Floats:
-        encoded, new_answers = self._model.encode(from_frame(self._frame(X, reset=False)))
+    def _features(self, X: Any) -> pd.DataFrame:
+        features, new_answers = self._model.read(from_frame(self._frame(X, reset=False)))
         for warning in new_answers:
-            warnings.warn(warning, stacklevel=3)
-        return encoded
+            warnings.warn(warning, stacklevel=4)
+        return features
+
+    def _encoded(self, X: Any) -> Floats:
+        return self._model.encoded(self._features(X))
+
+    @property
+    def _n_features_out(self) -> int:
+        model = self._fitted_model()
+        return model.coordinates(model.encoded(model.table.features[:1])).shape[1]
 
     def _fitted_model(self) -> Model:
         check_is_fitted(self, "_model")
@@ -285,3 +373,9 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+def _places_in_file(table: Table) -> list[int]:
+    """Format 1 did not keep them, so there the labelled rows are counted."""
+    known = table.target if table.identifiers is None else table.identifiers
+    return known.index.tolist()

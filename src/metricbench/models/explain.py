@@ -1,4 +1,4 @@
-"""A learned distance in the user's terms: which questions matter, and how far apart levels are."""
+"""A model in the user's terms: which questions matter, in which direction, and how answers lie."""
 
 from typing import Any
 
@@ -10,46 +10,87 @@ from metricbench.features.layout import Feature
 from metricbench.models.model import Model
 
 MOST_ROWS = 300
+ROWS_FOR_EFFECTS = 100
+ROWS_ON_MAP = 600
 MOST_LEVELS = 12  # a larger table of distances is not read
+RARE = 0.03  # the effect of an answer that a smaller share of the rows gives is mostly noise
 
 
 def explain(model: Model) -> list[dict[str, Any]]:
     """Per question, most important first: its `share`, and its `levels` with their `distances`.
 
-    A share is how far rows move, in mean squared distance, when they swap just that answer with
-    other rows. Distances are scaled so that the largest of any question is 1.
+    Distances are scaled so that the largest of any question is 1.
     """
-    X, random = model.encoder._encode(model.table.features), np.random.RandomState(0)
-    rows, partners = (X[random.randint(len(X), size=MOST_ROWS)] for _ in range(2))
-    questions: list[dict[str, Any]] = []
+    shares = question_shares(model)
+    listed = [f for f in model.encoder.layout_ if 0 < len(f.levels) <= MOST_LEVELS]
+    levels = {feature.name: list(feature.levels) for feature in listed}
+    distances = {feature.name: _between_levels(model, feature) for feature in listed}
+    largest = max((matrix.max() for matrix in distances.values()), default=0) or 1
+    return [
+        {
+            "name": name,
+            "share": shares[name],
+            "levels": levels.get(name, []),
+            "distances": (distances[name] / largest).tolist() if name in distances else [],
+        }
+        for name in sorted(shares, key=lambda name: -shares[name])
+    ]
+
+
+def question_shares(model: Model) -> dict[str, float]:
+    """How far rows move, in mean squared distance, when they swap one answer with other rows."""
+    features, random = model.table.features, np.random.RandomState(0)
+    rows, partners = (
+        model.encoded(features.iloc[random.randint(len(features), size=MOST_ROWS)]) for _ in "ab"
+    )
+    moved = {}
     for feature in model.encoder.layout_:
         swapped = rows.copy()
         swapped[:, feature.columns] = partners[:, feature.columns]
-        moves = np.diag(model.distance.separation(rows, swapped))
-        listed = 0 < len(feature.levels) <= MOST_LEVELS
-        questions.append(
-            {
-                "name": feature.name,
-                "share": float(np.mean(moves**2)),
-                "levels": list(feature.levels) if listed else [],
-                "distances": _between_levels(model, feature) if listed else np.zeros((0, 0)),
-            }
-        )
-    total = sum(question["share"] for question in questions) or 1
-    largest = max(question["distances"].max(initial=0) for question in questions) or 1
-    return [
-        question
-        | {
-            "share": question["share"] / total,
-            "distances": (question["distances"] / largest).tolist(),
-        }
-        for question in sorted(questions, key=lambda question: -question["share"])
-    ]
+        moved[feature.name] = float(np.mean(model.distance.paired(rows, swapped) ** 2))
+    total = sum(moved.values()) or 1
+    return {name: value / total for name, value in moved.items()}
+
+
+def usual_answers(values: pd.Series) -> list[Any]:
+    """A question's common levels, in order; or a number's 10th, 50th and 90th percentiles."""
+    if not isinstance(values.dtype, pd.CategoricalDtype):
+        return values.quantile([0.1, 0.5, 0.9], interpolation="nearest").dropna().unique().tolist()
+    shares = values.value_counts(normalize=True)
+    common = shares.index[: max(2, min(MOST_LEVELS, (shares >= RARE).sum()))]
+    return [level for level in values.cat.categories if level in common]
+
+
+def effects(model: Model, name: str, answers: list[Any]) -> Floats:
+    """The mean probabilities if every row gave one of the `answers`: a row for each of those."""
+    features = model.table.features
+    drawn = np.random.RandomState(0).permutation(len(features))[:ROWS_FOR_EFFECTS]
+    rows = features.iloc[np.tile(drawn, len(answers))].copy()
+    rows[name] = pd.array(np.repeat(answers, len(drawn)), dtype=features[name].dtype)
+    shares = model.probabilities(model.encoded(rows)).reshape(len(answers), len(drawn), -1)
+    weights = None if model.table.weights is None else model.table.weights[drawn] + 1e-300
+    return np.average(shares, axis=1, weights=weights)
+
+
+def map_of_rows(model: Model) -> dict[str, Any]:
+    """Some training rows in the plane that keeps their distances best, by classical scaling."""
+    drawn = np.random.RandomState(0).permutation(len(model.table.target))[:ROWS_ON_MAP]
+    X = model.encoded(model.table.features.iloc[drawn])
+    squares = model.distance.separation(X, X) ** 2
+    centred = squares - squares.mean(axis=0) - squares.mean(axis=1, keepdims=True) + squares.mean()
+    values, vectors = np.linalg.eigh(-centred / 2)
+    values = np.maximum(values[::-1], 0)
+    points = vectors[:, ::-1][:, :2] * np.sqrt(values[:2])
+    return {
+        "points": points.tolist(),
+        "classes": model.table.codes[drawn].tolist(),
+        "kept": float(values[:2].sum() / (values.sum() or 1)),
+    }
 
 
 def _between_levels(model: Model, feature: Feature) -> Floats:
     """Between rows that differ in this answer alone. Only in a network do the others matter."""
-    rows = model.table.features.iloc[[0] * len(feature.levels)].copy()
+    rows = model.table.features.iloc[np.zeros(len(feature.levels), int)].copy()
     rows[feature.name] = pd.Categorical(feature.levels, dtype=rows[feature.name].dtype)
-    X = model.encoder._encode(rows)
+    X = model.encoded(rows)
     return model.distance.separation(X, X)

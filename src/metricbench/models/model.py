@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from metricbench._utils.arrays import Floats, Ints
+from metricbench.certificates.radii import certified_radii
 from metricbench.data.description import Description
 from metricbench.data.encoding import LevelEncoder
 from metricbench.data.inference.new_rows import new_rows
@@ -15,14 +16,12 @@ from metricbench.data.table import Table
 from metricbench.errors import InputError
 from metricbench.features.moves import Moves
 from metricbench.learners.predictors import Predictor
-from metricbench.neighbors.distance import Distance
+from metricbench.neighbors.distance import Distance, Embedding
 from metricbench.neighbors.knn import Classified
 from metricbench.neighbors.votes import Vote
 from metricbench.tuning.spec import Tuning
 from metricbench.tuning.splits import stratified_folds
 from metricbench.tuning.tuner import Tuner
-
-ROWS_SHOWN = 10  # of a vote in which every training row has a say
 
 
 @dataclass(frozen=True)
@@ -46,38 +45,48 @@ class Model:
             raise InputError(f"{self.method} is a classifier, and has no distance")
         return self.predictor.distance
 
-    def encode(self, sheet: Sheet, decimal: str | None = None) -> tuple[Floats, list[str]]:
-        """The sheet's rows as the model reads them, and warnings about answers new to it."""
-        features, warnings = new_rows(sheet, self.description.used_columns, decimal)
-        return self.encoder._encode(features), warnings
+    @property
+    def event(self) -> int:
+        return self.description.rarest_class
 
-    def classify(self, X: Floats) -> Classified:
-        """Labels are indices into the table's classes."""
-        return self.predictor.classify(X, [self.vote])[0]
+    def read(self, sheet: Sheet, decimal: str | None = None) -> tuple[pd.DataFrame, list[str]]:
+        """The sheet's rows, typed as the training rows are, and warnings about new answers."""
+        return new_rows(sheet, self.description.used_columns, decimal)
 
-    def certify(self, X: Floats, up_to: int | None = None) -> Ints:
+    def encoded(self, features: pd.DataFrame) -> Floats:
+        return self.encoder._encode(features)
+
+    def coordinates(self, X: Floats) -> Floats:
+        if not isinstance(self.distance, Embedding):
+            raise InputError(f"{self.method} has no coordinates, only pairwise distances")
+        return self.distance.coordinates(X)
+
+    def classify(self, X: Floats, threshold: float | None = None) -> Classified:
+        """Labels are indices into the table's classes.
+
+        With a `threshold`, a row is of the rarer of two classes once that is so probable.
+        """
+        found = self.predictor.classify(X, [self.vote])[0]
+        if threshold is None:
+            return found
+        if (n_classes := len(self.table.class_names)) != 2:
+            raise InputError(f"a threshold needs two classes, and the model has {n_classes}")
+        assert found.probabilities is not None
+        flagged = found.probabilities[:, self.event] >= threshold
+        return found._replace(labels=np.where(flagged, self.event, 1 - self.event))
+
+    def probabilities(self, X: Floats) -> Floats:
+        shares = self.classify(X).probabilities
+        assert shares is not None, "every built-in method has them"
+        return shares
+
+    def certify(self, X: Floats, up_to: int | None = None, threshold: float | None = None) -> Ints:
         """For each row, how many answers can change without changing its class."""
         open_ended = {c.name for c in self.description.columns if c.has_other_levels}
         moves = Moves.of_layout(self.encoder.layout_, open_ended)
-        return self.predictor.certify(X, self.vote, moves, up_to)
-
-    def voters(self, X: Floats, count: int | None = None) -> pd.DataFrame:
-        """For each row of X, the training rows that vote on it, or the `count` nearest."""
-        if self.predictor.distance is None:
-            raise InputError(f"{self.method} does not classify by neighbours")
-        if count and count > len(self.table.target):
-            raise InputError(
-                f"{count} neighbours were asked for, and the model has only "
-                f"{len(self.table.target)} training rows"
-            )
-        if count is None and self.vote.n_neighbors is None:
-            count = min(ROWS_SHOWN, len(self.table.target))
-        found = self.predictor.voters(X, self.vote, count)
-        rows, distances, votes = (np.concatenate(part) for part in zip(*found, strict=True))
-        queries = np.repeat(np.arange(len(X)), [len(voters.rows) for voters in found])
-        return pd.DataFrame(
-            {"row": queries, "neighbor": rows, "distance": distances, "vote": votes}
-        )
+        if threshold is None:
+            return self.predictor.certify(X, self.vote, moves, up_to)
+        return certified_radii(X, moves, lambda X: self.classify(X, threshold).labels, None, up_to)
 
 
 def fit_model(method: str, tuning: Tuning, table: Table, n_folds: int, seed: int) -> Model:

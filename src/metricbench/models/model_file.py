@@ -1,4 +1,4 @@
-"""A model's file: its training rows as Parquet, and its distance as JSON in the metadata.
+"""A model's file: its training rows as Parquet, and what it learned as JSON in the metadata.
 
 Loading one imports and runs nothing that the file names, and no estimator's inner state is part
 of the format.
@@ -16,26 +16,33 @@ from metricbench.learners.predictors import NeighborPredictor
 from metricbench.learners.registry import METHODS
 from metricbench.models.explain import explain
 from metricbench.models.model import Model
-from metricbench.neighbors.distance import TrainingRows
+from metricbench.neighbors.distance import Distance, TrainingRows
 from metricbench.neighbors.votes import TopK, Vote, vote_from_json
 from metricbench.tuning.tuner import relative_weights
 
 
 def save_model(model: Model, path: Path, **more: Any) -> None:
-    if (distance := model.predictor.distance) is None:
-        raise InputError(f"only a distance can be saved, and {model.method} gives none")
+    if (numbers := model.predictor.numbers()) is None:
+        raise InputError(
+            f"only a distance can be saved, or logistic regression, and {model.method} is neither"
+        )
+    _class_of(numbers["kind"])  # so that nothing is saved that could not be loaded
+    is_distance = model.predictor.distance is not None
+    more |= (
+        {"distance": numbers, "questions": explain(model)}
+        if is_distance
+        else {"classifier": numbers}
+    )
     save_table(
         model.table,
         path,
         "model",
-        distance=distance.numbers() | {"kind": distance.kind},
         method=model.method,
         encoding=model.encoder.encoding,
         settings=model.settings,
         neighbors=model.vote.n_neighbors,
         ties=vars(model.vote).get("ties"),
         vote=model.vote.as_json(),
-        questions=explain(model),
         **more,
     )
 
@@ -47,14 +54,13 @@ def load_model(path: Path) -> tuple[Model, dict[str, Any]]:
         table = stored_table(stored, header)
         encoder = LevelEncoder(header["encoding"]).fit(table.features)
         training = TrainingRows(encoder._encode(table.features), table.codes, encoder.layout_)
-        numbers = header["distance"]
-        distance = _class_of(numbers["kind"]).from_numbers(numbers, training)
-        predictor = NeighborPredictor(
-            distance=distance,
-            X=training.X,
-            codes=training.codes,
-            weights=relative_weights(table, slice(None)),
-        )
+        numbers = header.get("distance") or header["classifier"]
+        predictor = _class_of(numbers["kind"]).from_numbers(numbers, training)
+        if isinstance(predictor, Distance):
+            weights = relative_weights(table, slice(None))
+            predictor = NeighborPredictor(
+                distance=predictor, X=training.X, codes=training.codes, weights=weights
+            )
         vote = _vote_of(header)
         return Model(table, encoder, predictor, vote, header["method"], header["settings"]), header
     except (LookupError, TypeError, ValueError) as error:
@@ -71,4 +77,4 @@ def _class_of(kind: str) -> Any:
     for method in METHODS.values():
         if method.stored_as and (stored_as := load(method.stored_as)).kind == kind:
             return stored_as
-    raise KeyError(kind)
+    raise KeyError(f"no method's entry has a stored_as of the kind {kind!r}")

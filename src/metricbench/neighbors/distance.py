@@ -64,13 +64,18 @@ class Distance(ABC):
     def pairwise(self, queries: Floats, rows: Floats) -> Floats:
         """The matrix of distances, with a row for each query."""
 
+    def pairwise_to(self, rows: Floats) -> Callable[[Floats], Floats]:
+        """As `pairwise`, for many blocks of queries against the same rows."""
+        return lambda queries: self.pairwise(queries, rows)
+
     def separation(self, queries: Floats, rows: Floats) -> Floats:
         """As `pairwise`, without any part that a row has even from itself."""
         return self.pairwise(queries, rows)
 
-    def coordinates(self, X: Floats) -> Floats:
-        """Points whose Euclidean distances are those of `pairwise`."""
-        raise InputError("this distance has no coordinates, only pairwise distances")
+    def paired(self, first: Floats, second: Floats) -> Floats:
+        """The separation of each row of `first` from the same row of `second`."""
+        parts = (slice(start, start + 50) for start in range(0, len(first), 50))
+        return np.concatenate([np.diag(self.separation(first[one], second[one])) for one in parts])
 
     def comparison(self, rows: Floats) -> Comparison:
         def compare(queries: Floats) -> Floats:
@@ -98,10 +103,15 @@ class Embedding(Distance):
     """The Euclidean distance between the rows' coordinates."""
 
     @abstractmethod
-    def coordinates(self, X: Floats) -> Floats: ...
+    def coordinates(self, X: Floats) -> Floats:
+        """One point for each row."""
 
     def pairwise(self, queries: Floats, rows: Floats) -> Floats:
-        return cdist(self.coordinates(queries), self.coordinates(rows))
+        return self.pairwise_to(rows)(queries)
+
+    def pairwise_to(self, rows: Floats) -> Callable[[Floats], Floats]:
+        points = self.coordinates(rows)
+        return lambda queries: cdist(self.coordinates(queries), points)
 
     def comparison(self, rows: Floats) -> Comparison:
         def prepare(X: Floats) -> Floats:

@@ -11,7 +11,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from metricbench._utils import parquet
 from metricbench._utils.files import write_text
+from metricbench.data.table_file import origin_of
 from metricbench.report.details import confusion_table, failures, score_tables
+from metricbench.report.methods_text import methods_paragraph
+from metricbench.report.own_file import OwnFile
 from metricbench.report.plots.robustness import robustness_plots
 from metricbench.report.plots.scores import rank_plot, score_plots
 from metricbench.report.plots.style import DPI, Plot
@@ -19,29 +22,55 @@ from metricbench.report.plots.training import training_plots
 from metricbench.report.statistics import Ranking
 from metricbench.report.study import Study, load_study
 from metricbench.report.tables import latex, main_tables, markdown
-from metricbench.report.verdict import ranking, ranking_in_words, verdicts
+from metricbench.report.verdict import Verdict, ranking, ranking_in_words, verdicts
 from metricbench.study.collect import collect
 
 PARTIAL_REPORT = "partial-report.html"
 
 
-def main(study_folder: str, *model_files: str) -> None:
+def main(study_folder: str) -> None:
     folder = Path(study_folder)
     study = load_study(folder)
-    tables, ranks = main_tables(study), ranking(study)
+    tables, ranks, found = main_tables(study), ranking(study), list(verdicts(study))
+    files = list(_own_files(study, found, folder / "models"))
     write_text(folder / "table.csv", study.summary.to_csv(index=False, lineterminator="\n"))
     write_text(folder / "table.md", "\n".join(map(markdown, tables)))
     write_text(folder / "table.tex", "\n".join(map(latex, tables)))
-    lines = [f"{verdict.title}: {verdict.text}" for verdict in verdicts(study)]
+    lines = [f"{verdict.title}: {verdict.text}" for verdict in found]
+    lines += [
+        f"Can {file.about.target.name} be predicted? {file.answer}"
+        for file in files
+        if file.about.target
+    ]
     write_text(folder / "verdict.txt", "".join(f"{line}\n" for line in lines))
-    plots = []
-    for plot in _plots(study, ranks):
-        plot.save(folder / "plots")
-        plots.append(_embedded(plot, (folder / "plots" / f"{plot.name}.png").read_bytes()))
-    models = {Path(file).stem: parquet.read(Path(file), "model", [])[1] for file in model_files}
+
+    def saved(plots: Iterator[Plot]) -> list[dict[str, Any]]:
+        embedded = []
+        for plot in plots:
+            plot.save(folder / "plots")
+            embedded.append(_embedded(plot, (folder / "plots" / f"{plot.name}.png").read_bytes()))
+        return embedded
+
+    own = [(file, saved(file.plots())) for file in files]
     # Last, so that a report that exists stands for all the rest.
-    write_text(folder / "report.html", _page(study, ranks, plots, models, partial=False))
+    page = _page(study, found, ranks, saved(_plots(study, ranks)), own, partial=False)
+    write_text(folder / "report.html", page)
     (folder / PARTIAL_REPORT).unlink(missing_ok=True)
+
+
+def _own_files(study: Study, found: list[Verdict], models_folder: Path) -> Iterator[OwnFile]:
+    """Under variants a file has several verdicts, and so no one answer."""
+    headers = {path: parquet.read(path, "model", [])[1] for path in models_folder.glob("*.parquet")}
+    for verdict in found if not study.config["variants"] else []:
+        about = origin_of(study.dataset(verdict.dataset)["table"])[0]
+        if about and verdict.winner:
+            models = {
+                path.name: headers[path]
+                for path in sorted(headers, key=lambda path: len(path.name))
+                if headers[path].get("study_dataset", path.stem) == verdict.dataset
+                and "study_encoding" in headers[path]
+            }
+            yield OwnFile(study, verdict, about, models)
 
 
 def partial(manifest: str, study_folder: str) -> None:
@@ -57,7 +86,10 @@ def partial(manifest: str, study_folder: str) -> None:
     for plot in score_plots(study):
         plot.figure.savefig(png := io.BytesIO(), dpi=DPI)
         plots.append(_embedded(plot, png.getvalue()))
-    write_text(Path(study_folder, PARTIAL_REPORT), _page(study, None, plots, {}, partial=True))
+    write_text(
+        Path(study_folder, PARTIAL_REPORT),
+        _page(study, list(verdicts(study)), None, plots, [], partial=True),
+    )
     print(f"The results so far, and what is missing: {Path(study_folder, PARTIAL_REPORT)}")
 
 
@@ -71,14 +103,22 @@ def _plots(study: Study, ranks: Ranking | None) -> Iterator[Plot]:
 
 def _embedded(plot: Plot, png: bytes) -> dict[str, Any]:
     wide, encoded = plot.figure.get_figwidth() > 5, base64.b64encode(png).decode()
-    return {"name": plot.name, "caption": plot.caption, "png": encoded, "wide": wide}
+    return {
+        "name": plot.name,
+        "caption": plot.caption,
+        "png": encoded,
+        "wide": wide,
+        "is_robustness": plot.name.startswith("robustness/"),
+        "is_map": plot.name.endswith("/map"),
+    }
 
 
 def _page(
     study: Study,
+    found: list[Verdict],
     ranks: Ranking | None,
     plots: list[dict[str, Any]],
-    models: dict[str, Any],
+    own: list[tuple[OwnFile, list[dict[str, Any]]]],
     partial: bool,
 ) -> str:
     environment = Environment(
@@ -88,7 +128,6 @@ def _page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    found = list(verdicts(study))
     sized = study.scores.dropna(subset="n_test")
     return environment.get_template("report.html").render(
         study=study,
@@ -101,7 +140,8 @@ def _page(
         confusions=[table for verdict in found if (table := confusion_table(study, verdict))],
         failures=failures(study),
         plots=plots,
-        models=models,
+        own=own,
+        methods_paragraph=methods_paragraph,
         sizes=sized.groupby(["dataset", "variant"], sort=False)[
             ["n_train", "n_validation", "n_test"]
         ]

@@ -1,19 +1,24 @@
 """Tests of differences: over overlapping splits of one data set, and across data sets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from metricbench._utils.arrays import Floats
+from metricbench._utils.arrays import Floats, Ints
 from metricbench.study.standings import best_first
+from metricbench.tuning.prediction import Prediction
+from metricbench.tuning.scores import every_score
 
 LEVEL = 0.05
+RESAMPLES = 1000
 
 
-def corrected_difference(differences: Floats, test_share: float) -> tuple[float, float, float]:
+def corrected_difference(
+    differences: Floats, test_share: float, level: float = LEVEL
+) -> tuple[float, float, float]:
     """The mean of paired differences, the half-width of its 95% interval, and its two-sided p.
 
     Splits share rows, so more of them cannot shrink the error to 0. Nadeau and Bengio's correction
@@ -26,7 +31,7 @@ def corrected_difference(differences: Floats, test_share: float) -> tuple[float,
     if error < 1e-12:  # the same difference on every split, which says only its sign that often
         return mean, 0.0, 1.0 if abs(mean) < 1e-12 else 2.0 ** (1 - splits)
     t = stats.t(splits - 1)
-    return mean, float(t.ppf(1 - LEVEL / 2) * error), float(2 * t.sf(abs(mean) / error))
+    return mean, float(t.ppf(1 - level / 2) * error), float(2 * t.sf(abs(mean) / error))
 
 
 def holm(p_values: Floats) -> Floats:
@@ -43,18 +48,43 @@ def against_the_best(scores: pd.DataFrame, sign: int, test_share: float) -> pd.D
 
     `behind`, `half_width` and `p` compare it with the best on the splits that both have. A method
     that lacks some splits is not the best unless all do.
+
+    Each interval is at the level at which Holm's method tests its comparison, so it leaves out 0
+    exactly when `p` is below `LEVEL`.
     """
     order = best_first(scores, sign)
     means, scores = scores[order].mean(), sign * scores
-    best = scores[order[0]]
-    rows = [
-        corrected_difference(gaps.to_numpy(), test_share)
-        if len(gaps := (best - scores[name]).dropna())
-        else (np.nan,) * 3
-        for name in order
-    ]
-    result = pd.DataFrame(rows, means.index, ["behind", "half_width", "p"]).assign(mean=means)
-    return result.assign(p=np.r_[np.nan, holm(result["p"].to_numpy()[1:])])
+    gaps = [(scores[order[0]] - scores[name]).dropna().to_numpy() for name in order[1:]]
+    raw = np.array(
+        [corrected_difference(gap, test_share)[2] if len(gap) else np.nan for gap in gaps]
+    )
+    adjusted, n_tests = holm(raw), np.count_nonzero(~np.isnan(raw))
+    # The steps stop at the first comparison that stands, and the rest are held to its level.
+    steps = np.minimum(np.argsort(np.argsort(raw)), np.sum(adjusted < LEVEL))
+    rows = [(0.0, np.nan, np.nan)]
+    for gap, step, p in zip(gaps, steps, adjusted, strict=True):
+        behind, half_width = np.nan, np.nan
+        if len(gap):
+            behind, half_width, _ = corrected_difference(
+                gap, test_share, LEVEL / max(n_tests - step, 1)
+            )
+        # Equal differences have no spread to make an interval of, and their p is from signs alone.
+        rows.append((behind, half_width or np.nan, p))
+    return pd.DataFrame(rows, means.index, ["behind", "half_width", "p"]).assign(mean=means)
+
+
+def bootstrap_intervals(
+    prediction: Prediction, ordered: bool, groups: Ints | None = None
+) -> dict[str, list[float]]:
+    """Each score's 95% percentile interval, from drawing the rows, or whole groups, again."""
+    groups = np.arange(len(prediction.truth)) if groups is None else groups
+    weights = np.ones(len(groups)) if prediction.weights is None else prediction.weights
+    random, n_groups = np.random.RandomState(0), groups.max() + 1
+    drawn = []
+    for _ in range(RESAMPLES):
+        times = np.bincount(random.randint(n_groups, size=n_groups), minlength=n_groups)
+        drawn.append(every_score(replace(prediction, weights=weights * times[groups]), ordered))
+    return pd.DataFrame(drawn).quantile([LEVEL / 2, 1 - LEVEL / 2]).to_dict("list")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """A finished study, as its scores and measures files describe it."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,8 +8,10 @@ from typing import Any
 import pandas as pd
 
 from metricbench.report.score_titles import ShownScore
-from metricbench.study.spec import ANY_ENCODING, TUNED_ENCODING
-from metricbench.study.stored import load_results
+from metricbench.study.spec import ANY_ENCODING
+from metricbench.study.stored import Results, load_results
+from metricbench.tuning.prediction import Prediction
+from metricbench.tuning.spec import TUNED_ENCODING
 
 CELL = ["dataset", "variant", "method", "encoding"]
 
@@ -22,6 +23,8 @@ class Study:
     about: dict[str, Any]
     """The config, the titles and notes of data sets and methods, and what the variants sweep."""
     versions: dict[str, list[str]]
+    stored: Results | None = None
+    """For the predictions. A partial report does without."""
 
     @property
     def config(self) -> dict[str, Any]:
@@ -42,13 +45,7 @@ class Study:
         return f"Test {self.score.title} (%)" if self.score.percent else f"Test {self.score.title}"
 
     def number(self, value: float, score: str | None = None) -> str:
-        if math.isnan(value):
-            return "–"
-        return (
-            f"{100 * value:z.1f}"
-            if ShownScore(score or self.score_name).percent
-            else f"{value:z.3f}"
-        )
+        return ShownScore(score or self.score_name).number(value)
 
     def dataset(self, name: str) -> dict[str, Any]:
         return next(entry for entry in self.about["datasets"] if entry["name"] == name)
@@ -69,6 +66,12 @@ class Study:
         order = [entry["name"] for entry in self.about["methods"]]
         found = dict.fromkeys(zip(cells["method"], cells["encoding"], strict=True))
         return sorted(found, key=lambda column: order.index(column[0]))
+
+    def pooled_prediction(
+        self, dataset: str, column: tuple[str, str]
+    ) -> tuple[Prediction, int] | None:
+        labels = {"dataset": dataset, "method": column[0], "encoding": column[1]}
+        return self.stored._pooled(**labels) if self.stored else None
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -101,5 +104,9 @@ def in_each_encoding(rows: pd.DataFrame) -> pd.DataFrame:
 def load_study(folder: Path) -> Study:
     results = load_results(folder)
     return Study(
-        results.scores, results.measures, results._about["study"], results._about["versions"]
+        results.scores,
+        results.measures,
+        results._about["study"],
+        results._about["versions"],
+        results,
     )

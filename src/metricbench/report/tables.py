@@ -30,6 +30,8 @@ class Table:
     caption: str
     header: list[str]
     rows: list[list[Cell]]
+    kind: str = ""
+    """For the page's style sheet."""
 
 
 def main_tables(study: Study) -> list[Table]:

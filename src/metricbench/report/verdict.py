@@ -9,12 +9,15 @@ import pandas as pd
 from metricbench.report.statistics import LEVEL, Ranking, against_the_best, rank_across
 from metricbench.report.study import Study, in_each_encoding
 from metricbench.report.tables import Cell, Table
+from metricbench.study.spec import ANY_ENCODING
 from metricbench.study.standings import by_split
+from metricbench.tuning.scores import SCORES
 
 BASELINES = {
     "euclidean": "plain Euclidean distance",
     "majority": "always guessing the largest class",
 }
+GUESSING = ("majority", ANY_ENCODING)
 FEWEST_SPLITS = 3
 FEWEST_FOR_RANKS = 3  # data sets, and methods
 
@@ -26,13 +29,18 @@ class Verdict:
     winner: tuple[str, str] | None
     text: str
     table: Table | None
+    standing: pd.DataFrame
+    """From `against_the_best`."""
+    test_share: float
 
 
 def verdicts(study: Study) -> Iterator[Verdict]:
     for (dataset, variant), jobs in study.scores.groupby(["dataset", "variant"], sort=False):
         title = study.data_title(dataset, variant)
         if jobs[study.score_name].isna().all():
-            yield Verdict(dataset, title, None, "No method gave a result.", None)
+            yield Verdict(
+                dataset, title, None, "No method gave a result.", None, pd.DataFrame(), np.nan
+            )
             continue
         scores = by_split(jobs, study.score_name)
         test_share = (
@@ -43,10 +51,18 @@ def verdicts(study: Study) -> Iterator[Verdict]:
         lacking = [name for name in scores if scores[name].isna().any()]
         unable = [name for name in lacking if name[0] in study.without_probabilities]
         if failed := [study.method_title(*name) for name in lacking if name not in unable]:
-            text += f" {_listed(failed)} gave no result on some splits."
+            text += f" {listed(failed)} gave no result on some splits."
         if unable := [study.method_title(*name) for name in unable]:
-            text += f" {_listed(unable)} gave no probabilities to score."
-        yield Verdict(dataset, title, standing.index[0], text, _table(study, title, standing))
+            text += f" {listed(unable)} gave no probabilities to score."
+        yield Verdict(
+            dataset,
+            title,
+            standing.index[0],
+            text,
+            _table(study, title, standing),
+            standing,
+            test_share,
+        )
 
 
 def _in_words(study: Study, standing: pd.DataFrame) -> str:
@@ -66,14 +82,16 @@ def _in_words(study: Study, standing: pd.DataFrame) -> str:
     elif len(close) == len(others) > 1:
         sentences.append("None of the others can be told apart from it.")
     elif close:
-        sentences.append(f"{_listed(close)} cannot be told apart from it.")
+        sentences.append(f"{listed(close)} cannot be told apart from it.")
     else:
         sentences.append("It is reliably ahead of every other method.")
     for method, words in BASELINES.items():
         if method in others.index.get_level_values(0) and method != standing.index[0][0]:
+            if method == GUESSING[0] and "probabilities" in SCORES[study.score_name].needs:
+                words = "guessing by the class shares"
             row = others.loc[method].iloc[0]
             interval = (
-                f" (95% interval {_interval(study, row)})"
+                f" (interval {interval_of(study, row)})"
                 if row["half_width"] >= 0 and not too_few
                 else ""
             )
@@ -83,8 +101,16 @@ def _in_words(study: Study, standing: pd.DataFrame) -> str:
     return " ".join(sentences)
 
 
-def _interval(study: Study, row: pd.Series) -> str:
-    return " to ".join(study.number(row["behind"] + side * row["half_width"]) for side in (-1, 1))
+def interval_of(study: Study, row: pd.Series) -> str:
+    """With digits enough to show on which side of 0 each end is."""
+    if np.isnan(row["half_width"]):
+        return ""
+    ends = [row["behind"] + side * row["half_width"] for side in (-1, 1)]
+    for more_digits in range(6):
+        shown = [study.score.number(end, more_digits) for end in ends]
+        if all(map(float, shown)):
+            break
+    return " to ".join(shown).replace("-", "−")
 
 
 def _table(study: Study, title: str, standing: pd.DataFrame) -> Table:
@@ -95,17 +121,18 @@ def _table(study: Study, title: str, standing: pd.DataFrame) -> Table:
             cells[2] = study.number(row["behind"])
         if not np.isnan(row["p"]):
             p = "< 0.001" if row["p"] < 0.001 else f"{row['p']:.3f}"
-            cells[3:] = _interval(study, row), p, "yes" if row["p"] < LEVEL else "no"
+            cells[3:] = interval_of(study, row), p, "yes" if row["p"] < LEVEL else "no"
         rows.append([Cell(text, best=not place) for text in cells])
-    header = ["Method", "Mean", "Behind the best", "95% interval", "p (Holm)", "Told apart"]
+    header = ["Method", "Mean", "Behind", "Interval", "p", "Told apart"]
     return Table(
         f"{title}: {study.score_label[0].lower()}{study.score_label[1:]}, against the best.",
         header,
         rows,
+        kind="standings",
     )
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
@@ -129,7 +156,7 @@ def ranking_in_words(study: Study, ranks: Ranking) -> str:
         f"{ranks.ranks.iloc[0]:.1f} among {len(ranks.ranks)} "
         f"(Friedman's p = {ranks.friedman_p:.2g}). "
         + (
-            f"It is reliably ahead of {_listed(apart)}."
+            f"It is reliably ahead of {listed(apart)}."
             if apart
             else "On this many data sets it cannot be told apart from any other."
         )

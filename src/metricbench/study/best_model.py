@@ -1,34 +1,83 @@
-"""The last step of a study of a user's file: its best distance, fitted to all the rows."""
+"""The last step of a study of a user's file: its best distance, fitted to all the rows.
+
+A classifier that beats every distance is saved beside it, if a model's file can hold it.
+"""
 
 import json
 from pathlib import Path
+from typing import Any
 
 from metricbench._utils import parquet
+from metricbench._utils.arrays import Ints
+from metricbench.data.schema import Split
+from metricbench.data.table import Table
 from metricbench.data.table_file import load_table
 from metricbench.errors import InputError
-from metricbench.models.model import fit_model
+from metricbench.models.explain import map_of_rows
+from metricbench.models.model import Model, fit_model
 from metricbench.models.model_file import save_model
+from metricbench.neighbors.votes import NO_VOTE, Soft, TopK, Vote
+from metricbench.study.findings import findings
 from metricbench.study.spec import Job
 from metricbench.study.standings import best_first, by_split
 from metricbench.tuning.defaults import FOLDS
 from metricbench.tuning.scores import SCORES
-from metricbench.tuning.splits import seed_from
+from metricbench.tuning.spec import VOTES
+from metricbench.tuning.splits import seed_from, split_table
+from metricbench.tuning.tuner import Tuner
 
 
-def main(manifest: str, scores_file: str, table: str, dataset: str, output: str) -> None:
+def main(manifest: str, scores_file: str, table_file: str, dataset: str, output: str) -> None:
     planned = json.loads(Path(manifest).read_text(encoding="utf-8"))
     jobs = {
-        (job["method"], job["encoding"]): Job(**job)
+        (job["method"], job["encoding"], job["seed"]): Job(**job)
         for job in planned["jobs"]
         if job["dataset"] == dataset
     }
-    score = planned["study"]["config"]["score"]
+    score, table = planned["study"]["config"]["score"], load_table(Path(table_file))
     scores = parquet.read(Path(scores_file), "scores")[0].to_pandas()
-    own = by_split(scores[scores["dataset"] == dataset], score)
-    for cell in best_first(own, SCORES[score].sign):
-        if (job := jobs[cell]).method in planned["storable"]:
-            folds = job.split.get("folds", FOLDS)
-            model = fit_model(job.method, job, load_table(Path(table)), folds, seed_from(dataset))
-            save_model(model, Path(output), study_encoding=job.encoding)
-            return
-    raise InputError(f"no distance could be fitted to {dataset!r}; {scores_file} gives the reasons")
+    scores = scores[scores["dataset"] == dataset]
+    ranked = best_first(by_split(scores, score), SCORES[score].sign)
+    distances = [cell for cell in ranked if cell[0] in planned["storable"]["distances"]]
+    if not distances:
+        raise InputError(
+            f"no distance could be fitted to {dataset!r}; {scores_file} gives the reasons"
+        )
+
+    def fitted(cell: tuple[str, str]) -> tuple[Model, dict[str, Any]]:
+        job = jobs[*cell, scores["seed"].iloc[0]]
+        folds = job.split.get("folds", FOLDS)
+        model = fit_model(job.method, job, table, folds, seed_from(dataset))
+        arguments = {"method": planned["bases"][job.method], "trials": job.trials, "scoring": score}
+        arguments["vote"] = job.vote if job.vote in VOTES else None
+        about = {"study_dataset": dataset, "study_encoding": job.encoding, "arguments": arguments}
+        return model, about
+
+    if ranked[0][0] in planned["storable"]["classifiers"]:
+        model, about = fitted(ranked[0])
+        save_model(model, Path(output).with_name(f"{dataset}+{model.method}.parquet"), **about)
+    model, about = fitted(distances[0])
+    own = scores[scores["status"] == "ok"].groupby(["method", "encoding"]).get_group(distances[0])
+    splits = [_as_tested(jobs[*distances[0], row.seed], row, table) for row in own.itertuples()]
+    save_model(
+        model, Path(output), **about, findings=findings(model, splits), map=map_of_rows(model)
+    )
+
+
+def _as_tested(job: Job, result: Any, table: Table) -> tuple[Model, Ints]:
+    """A job's winner, fitted again to that job's training rows; and its test rows."""
+    tuner, settings = (
+        Tuner(job, table, seed_from(*job.labels.values())),
+        json.loads(result.settings),
+    )
+    parts = split_table(table, Split(**job.split), job.origin, job.seed)
+    encoder, (train,) = tuner.encoded(result.chosen_encoding, parts.train)
+    predictor = tuner.fit(settings, encoder, train)
+    return Model(table, encoder, predictor, _vote_of(result, job), job.method, settings), parts.test
+
+
+def _vote_of(result: Any, job: Job) -> Vote:
+    """The vote that a row of the scores was made with."""
+    if result.vote == TopK.kind:
+        return TopK(int(result.neighbors), job.ties)
+    return Soft(result.temperature, result.shrinkage) if result.vote == Soft.kind else NO_VOTE

@@ -18,9 +18,8 @@ from metricbench.data.schema import Column, Count, FileOptions, Label, Split
 from metricbench.errors import unknown
 from metricbench.learners.registry import METHODS
 from metricbench.study.measures.registry import MEASURE_NAMES, USUAL_MEASURES
-from metricbench.study.spec import TUNED_ENCODING
 from metricbench.tuning.scores import SCORES
-from metricbench.tuning.spec import VOTES
+from metricbench.tuning.spec import TUNED_ENCODING, VOTES
 
 ENCODINGS = ("int", "bin", TUNED_ENCODING)
 NAME = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,59}"

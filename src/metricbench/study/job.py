@@ -29,7 +29,7 @@ from metricbench.tuning.splits import Parts, draw_features, seed_from, split_tab
 from metricbench.tuning.tuner import Tuner
 
 ALSO_SCORED_AT = (1, 3, 5, 7)
-LIBRARIES = ("metric_learn", "numba", "numpy", "pandas", "scipy", "sklearn", "torch")
+LIBRARIES = ("metricbench", "metric_learn", "numba", "numpy", "pandas", "scipy", "sklearn", "torch")
 
 
 def main(spec: str, table: str, output: str) -> None:
@@ -38,7 +38,8 @@ def main(spec: str, table: str, output: str) -> None:
     result = run_job(job, load_table(Path(table)))
     result["seconds"] = time.perf_counter() - start
     versions = {name: sys.modules[name].__version__ for name in LIBRARIES if name in sys.modules}
-    write_result(Path(output), job, result, versions | {"python": platform.python_version()})
+    versions |= {"python": platform.python_version()}
+    write_result(Path(output), job, result, versions)
 
 
 def run_job(job: Job, table: Table) -> dict[str, Any]:

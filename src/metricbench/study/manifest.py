@@ -6,6 +6,7 @@ from typing import Any
 
 from metricbench._utils.files import write_text
 from metricbench.data.catalogue.entries import catalogue
+from metricbench.study import own_file
 from metricbench.study.config import Named, Variant
 from metricbench.study.digests import source_digest
 from metricbench.study.plan import Plan
@@ -22,8 +23,14 @@ def manifest_name(plan: Plan) -> str:
 
 def write_manifest(plan: Plan, path: Path) -> None:
     jobs = [vars(job) for job in plan.jobs.values()]
-    storable = [name for name, method in plan.methods.items() if method.stored_as]
-    write_alone(path, json.dumps({"study": _description(plan), "jobs": jobs, "storable": storable}))
+    bases = {entry.name: entry.base or entry.name for entry in plan.config.methods}
+    storable = {"distances": plan.storable(True), "classifiers": plan.storable(False)}
+    write_alone(
+        path,
+        json.dumps(
+            {"study": _description(plan), "jobs": jobs, "storable": storable, "bases": bases}
+        ),
+    )
 
 
 def write_alone(path: Path, text: str) -> None:
@@ -37,13 +44,18 @@ def _description(plan: Plan) -> dict[str, Any]:
     config = plan.config
     datasets, methods = [], []
     for dataset in config.datasets:
-        described = {
+        described: dict[str, Any] = {
             "name": dataset.name,
             "title": dataset.name,
             "credit": dataset.file,
             "note": "",
         }
-        if not dataset.file:
+        if dataset.file:
+            split = (
+                dataset.split.model_dump(exclude_defaults=True) if dataset.split else own_file.SPLIT
+            )
+            described["split"] = split
+        else:
             entry = catalogue()[dataset.origin]
             described["credit"] = entry.credit
             if not dataset.base:
@@ -52,7 +64,9 @@ def _description(plan: Plan) -> dict[str, Any]:
     for chosen in config.methods:
         method = plan.methods[chosen.name]
         title, note = (chosen.name, "") if chosen.base else (method.title, method.note)
-        methods.append({"name": chosen.name, "title": title, "note": note})
+        methods.append(
+            {"name": chosen.name, "title": title, "note": note, "reference": method.reference}
+        )
     return {
         "config": {
             key: [_shortest(entry) for entry in value] if isinstance(value, list) else value

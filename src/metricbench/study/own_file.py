@@ -17,7 +17,7 @@ STUDY: dict[str, Any] = {
         "mladv",
         "level_metric",
     ],
-    "score": "accuracy",
+    "score": "log_loss",
     "seeds": list(range(10)),
     "trials": TRIALS,
     "neighbors": NEIGHBORS,

@@ -17,9 +17,9 @@ from metricbench.study.config import Config, DatasetEntry, MethodEntry, Variant
 from metricbench.study.digests import source_digest
 from metricbench.study.measures.registry import functions_for
 from metricbench.study.recipes import PlannedTable, plan_table
-from metricbench.study.spec import ANY_ENCODING, TUNED_ENCODING, Job
+from metricbench.study.spec import ANY_ENCODING, Job
 from metricbench.tuning.scores import SCORES
-from metricbench.tuning.spec import usual_vote
+from metricbench.tuning.spec import tuning_of
 
 NO_VARIANT = Variant.model_construct(name="")
 
@@ -32,6 +32,10 @@ class Plan:
     methods: dict[str, Method]
     """By their names in the config."""
 
+    def storable(self, distances: bool) -> list[str]:
+        """The distances, or else the classifiers, that a model's file can hold."""
+        return [n for n, m in self.methods.items() if m.stored_as and m.is_distance == distances]
+
     @property
     def models(self) -> dict[str, str]:
         """The data sets that end in a model, with their tables: the user's own, if not altered."""
@@ -40,12 +44,11 @@ class Plan:
             for entry in self.config.datasets
             if entry.file and not (entry.discretise or entry.features)
         }
+        distances = self.storable(distances=True)
         return {
             job.dataset: job.table
             for job in self.jobs.values()
-            if job.dataset in own
-            and self.methods[job.method].stored_as
-            and not self.config.variants
+            if job.dataset in own and job.method in distances and not self.config.variants
         }
 
 
@@ -85,46 +88,44 @@ def _jobs(
     config: Config, dataset: DatasetEntry, variant: Variant, entry: MethodEntry, table: PlannedTable
 ) -> Iterator[Job]:
     method = _method_of(entry)
-    encodings = {
-        name: ["int", "bin"] if name == TUNED_ENCODING else [name]
-        for name in entry.encodings or config.encodings
-    }
-    if method.input or table.no_ordinal:
-        encodings = {ANY_ENCODING: [method.input or "int"]}
     search = {
         name: choice.model_dump(exclude_defaults=True)
         for name, choice in entry.search.items()
         if name not in variant.settings
     }
-    fixed = {name: value for name, value in method.settings.items() if name not in search}
     measures = functions_for(method, config.measures)
-    runs = [method.estimator, *([method.space] if method.space else []), *measures]
+    runs = filter(None, [method.estimator, method.space, *measures])
+    code = _code("metricbench.study.job", *map(module_of, runs))
     split = table.split.model_dump(exclude_defaults=True)
-    for (encoding, encode_as), seed in product(encodings.items(), config.seeds):
-        yield Job(
-            dataset=dataset.name,
+    any_will_do = method.input or table.no_ordinal
+    for encoding in ["int"] if any_will_do else entry.encodings or config.encodings:
+        tuning = tuning_of(
+            method,
             encoding=encoding,
-            method=entry.name,
-            seed=seed,
-            variant=variant.name,
-            table=table.name,
-            origin=dataset.origin,
-            split=split,
-            features=variant.features or dataset.features,
-            encode_as=encode_as,
-            estimator=method.estimator,
-            built_in=method.built_in,
-            space=method.space,
-            settings=fixed | entry.settings | variant.settings,
-            search=search,
-            trials=(entry.trials or config.trials) if method.space or search else 1,
-            ties=config.ties,
-            neighbors=sorted(config.neighbors),
+            trials=entry.trials or config.trials,
+            neighbors=config.neighbors,
             score=config.score,
-            vote=entry.vote or method.vote or config.vote or usual_vote(config.score),
-            measures=measures,
-            code=_code("metricbench.study.job", *map(module_of, runs)),
+            ties=config.ties,
+            settings=entry.settings | variant.settings,
+            search=search,
+            vote=entry.vote,
+            study_vote=config.vote,
         )
+        for seed in config.seeds:
+            yield Job(
+                **vars(tuning),
+                dataset=dataset.name,
+                encoding=ANY_ENCODING if any_will_do else encoding,
+                method=entry.name,
+                seed=seed,
+                variant=variant.name,
+                table=table.name,
+                origin=dataset.origin,
+                split=split,
+                features=variant.features or dataset.features,
+                measures=measures,
+                code=code,
+            )
 
 
 @cache

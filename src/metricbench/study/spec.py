@@ -9,7 +9,6 @@ from metricbench.tuning.spec import Tuning
 
 LABELS = ("dataset", "encoding", "method", "seed", "variant")
 ANY_ENCODING = "any"
-TUNED_ENCODING = "tuned"
 
 
 def canonical(value: Any) -> str:

@@ -4,15 +4,19 @@ import json
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from metricbench._utils import parquet
+from metricbench.data.table_file import load_table
 from metricbench.errors import InputError
 from metricbench.study.collect import unnested
 from metricbench.study.results import LISTS, SCALARS
 from metricbench.study.spec import LABELS, name_of
+from metricbench.tuning.prediction import Prediction
 
 
 class Results:
@@ -33,16 +37,41 @@ class Results:
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
-        # jobs/ also keeps the results of earlier configs, so the manifest says which belong.
-        manifest = next(self._folder.glob("plan/*.json"), None)
-        if manifest is None:
+        if not self._jobs:
             raise InputError(f"{self._folder} has no plan/ and jobs/, which hold the predictions")
+        return self._predictions_of(self._jobs)
+
+    @cached_property
+    def _jobs(self) -> list[dict[str, Any]]:
+        """From the manifest, since jobs/ also keeps the results of earlier configs."""
+        manifest = next(self._folder.glob("plan/*.json"), None)
+        if manifest is None or not (self._folder / "jobs").is_dir():
+            return []
+        return json.loads(manifest.read_text(encoding="utf-8"))["jobs"]
+
+    def _predictions_of(self, jobs: list[dict[str, Any]]) -> pd.DataFrame:
         tables = []
-        for job in json.loads(manifest.read_text(encoding="utf-8"))["jobs"]:
+        for job in jobs:
             path = self._folder / "jobs" / f"{name_of(job)}.parquet"
             stored = parquet.read(path, "job", [*LABELS, "predictions"])[0]
             tables.append(_with_columns(unnested(stored, "predictions"), LISTS["predictions"]))
         return pa.concat_tables(tables, promote_options="permissive").to_pandas()
+
+    def _pooled(self, **labels: str) -> tuple[Prediction, int] | None:
+        """These jobs' test rows as one prediction, and how many distinct rows they are.
+
+        None if their probabilities were not stored.
+        """
+        jobs = [job for job in self._jobs if labels.items() <= job.items()]
+        rows = self._predictions_of(jobs) if jobs else pd.DataFrame()
+        if rows.empty or rows["probabilities"].isna().any():
+            return None
+        table = load_table(self._folder / "data" / f"{jobs[0]['table']}.parquet")
+        names, tested = pd.Index(table.class_names), rows["row"].to_numpy()
+        shares = np.stack(rows["probabilities"])[:, np.argsort(np.argsort(table.class_names))]
+        weights = None if table.weights is None else table.weights[tested]
+        truth, predicted = (names.get_indexer(rows[column]) for column in ("truth", "predicted"))
+        return Prediction(truth, predicted, len(names), shares, weights), len(np.unique(tested))
 
     def _long_table(self, name: str) -> pd.DataFrame:
         stored = parquet.read(self._folder / f"{name}.parquet", name)[0]

@@ -13,7 +13,8 @@ from metricbench.errors import InputError, wording
 from metricbench.learners.predictors import Predictor
 from metricbench.learners.space import Stage
 from metricbench.neighbors.votes import NO_VOTE, Soft, Vote
-from metricbench.tuning.prediction import Prediction, Rows
+from metricbench.tuning.prediction import Prediction
+from metricbench.tuning.rows import Rows
 from metricbench.tuning.scores import SCORES
 
 

@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from metricbench.learners.method import Method
 from metricbench.tuning.scores import SCORES
+
+TUNED_ENCODING = "tuned"
+VOTES = ("top_k", "soft")
 
 
 @dataclass(frozen=True)
@@ -24,9 +28,35 @@ class Tuning:
     """One of "top_k" or "soft"; or "own" for a distance that has a vote of its own."""
 
 
-VOTES = ("top_k", "soft")
-
-
-def usual_vote(score: str) -> str:
-    """Raw shares of k votes are poor probabilities, so no distance is judged by them unasked."""
-    return "soft" if "probabilities" in SCORES[score].needs else "top_k"
+def tuning_of(
+    method: Method,
+    *,
+    encoding: str,
+    trials: int,
+    neighbors: list[int],
+    score: str,
+    ties: str = "share",
+    settings: dict[str, Any] | None = None,
+    search: dict[str, Any] | None = None,
+    vote: str | None = None,
+    study_vote: str | None = None,
+) -> Tuning:
+    """For a job and for `MetricClassifier` alike. A method's own vote yields only to `vote`."""
+    search = search or {}
+    fixed = {name: value for name, value in method.settings.items() if name not in search}
+    # Raw shares of k votes are poor probabilities, so no distance is judged by them unasked.
+    usual_vote = "soft" if "probabilities" in SCORES[score].needs else "top_k"
+    encode_as = ["int", "bin"] if encoding == TUNED_ENCODING else [encoding]
+    return Tuning(
+        estimator=method.estimator,
+        built_in=method.built_in,
+        space=method.space,
+        settings=fixed | (settings or {}),
+        search=search,
+        encode_as=[method.input] if method.input else encode_as,
+        trials=trials if method.space or search else 1,
+        neighbors=sorted(neighbors),
+        ties=ties,
+        score=score,
+        vote=vote or method.vote or study_vote or usual_vote,
+    )

@@ -14,7 +14,7 @@ from metricbench.errors import InputError
 from metricbench.learners.fitting import fit_predictor, make_estimator
 from metricbench.learners.predictors import Predictor
 from metricbench.neighbors.votes import SOFT_VOTES, TopK, Vote
-from metricbench.tuning.prediction import Rows
+from metricbench.tuning.rows import Rows
 from metricbench.tuning.scores import SCORES
 from metricbench.tuning.search import (
     NoProbabilitiesError,

@@ -99,6 +99,11 @@ def _roles(sheet: Sheet, options: FileOptions) -> list[str | None]:
     return list(found.values())
 
 
+def weights_in(sheet: Sheet, name: str, labelled: Bools, decimal: str | None) -> Floats:
+    """A second file's weights, for its labelled rows."""
+    return _weights(sheet, name, cells_of(sheet, [name], decimal)[name].of_rows(labelled), labelled)
+
+
 def _weights(sheet: Sheet, name: str, cells: Cells, labelled: Bools) -> Floats:
     @wording
     def cell_at(row: int) -> str:

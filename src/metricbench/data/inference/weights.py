@@ -31,5 +31,5 @@ def checked_weights(weights: Floats, what: str, cell_at: Callable[[int], str]) -
     if len(wrong := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
         raise InputError(f"{what} must be a number, 0 or more, but {cell_at(int(wrong[0]))}")
     if not weights.any():
-        raise InputError(f"{what} is 0 in every row, so no row would count")
+        raise InputError(f"{what} is zero in every row, so no row would count")
     return weights

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import NeighborhoodComponentsAnalysis
 from sklearn.utils import check_array
 
 from metricbench._utils.arrays import Floats, Ints
+from metricbench.learners.external.logistic import Logistic
 from metricbench.learners.predictors import NeighborPredictor, Predictor
 from metricbench.neighbors.distance import Distance, Embedding, GivenFunction, LinearMap
 from metricbench.neighbors.knn import Classified
@@ -28,6 +30,9 @@ def adapted(estimator: Any, X: Floats, codes: Ints, weights: Floats | None = Non
     distance: Distance
     if hasattr(estimator, "dissimilarity"):
         distance = GivenFunction(estimator.dissimilarity)
+    elif type(estimator) is LogisticRegression:
+        numbers = {"coefficients": estimator.coef_, "intercepts": estimator.intercept_}
+        return Logistic(codes=codes, estimator=estimator, **numbers)
     elif hasattr(estimator, "predict"):
         return OutsideClassifier(codes=codes, estimator=estimator, arrays=arrays)
     elif type(estimator) is NeighborhoodComponentsAnalysis:  # a subclass may not be linear

@@ -136,7 +136,7 @@ class OrdLMNN(MahalanobisLearner):
         """
         return self._distance().pairwise(*(np.asarray(X, np.float64) for X in (queries, rows)))
 
-    def _distance(self) -> ExpectedDistance:
+    def _distance(self) -> ExpectedDistance:  # type: ignore[override]
         return ExpectedDistance(self.metric_, self.components_, self.widths_, self._levels)
 
     def _arrays(self) -> dict[str, Floats]:

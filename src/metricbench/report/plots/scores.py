@@ -56,6 +56,7 @@ def _dots(study: Study, dataset: str, scores: pd.DataFrame) -> Plot:
         axes.set(ylim=(len(columns) - 0.5, -0.5), xlabel=study.score_label)
         axes.set_title(study.data_title(dataset, variant))
         axes.grid(axis="y", visible=False)
+        axes.locator_params(axis="x", nbins=4)
     return Plot(dataset, f"{title}: each split's {study.score.title}, with the mean ± sd.", figure)
 
 

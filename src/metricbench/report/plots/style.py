@@ -17,6 +17,7 @@ COLOURS = {name: method.colour for name, method in METHODS.items()} | {
     "lmnn_early": "#6A3D9A",
 }
 OTHER_COLOURS = ("#77AADD", "#EE99AA", "#225555", "#6699CC", "#997700", "#994455", "#666633")
+CLASS_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
 MARKERS = "osD^vP*X"
 REGION_COLOURS = {"support": "#117733", "vulnerable": "#DDAA33", "robust": "#332288"}
 BAND = "Means over the splits, ± one standard error."
@@ -65,6 +66,25 @@ def panels(count: int, across: int, size: tuple[float, float], **shared: Any) ->
     for unused in axes[count:]:
         unused.remove()
     return figure, axes[:count]
+
+
+def small_panel(title: str, across: str, up: str) -> tuple[Figure, Any]:
+    """Three of these fit side by side on the page."""
+    figure = Figure((3.3, 3.4), layout="constrained")
+    axes = figure.subplots()
+    axes.set(title=title, xlabel=across, ylabel=up)
+    axes.locator_params(nbins=5)
+    return figure, axes
+
+
+def class_legend(figure: Figure, lines: dict[str, Any]) -> None:
+    """Classes are the user's text, which must not be read as mathematics or run off the figure."""
+    names = [name if len(name) <= 30 else f"{name[:29]}…" for name in lines]
+    across = int(figure.get_figwidth() / (0.6 + 0.075 * max(map(len, names), default=0)))
+    below: Any = "outside lower center"
+    legend = figure.legend(lines.values(), [""] * len(names), loc=below, ncols=max(across, 1))
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set(text=name, parse_math=False)
 
 
 def by_step(curves: pd.DataFrame) -> pd.DataFrame:

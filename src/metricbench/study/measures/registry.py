@@ -19,9 +19,9 @@ MEASURES = [
     Measure("details", "details:confusion_and_ties"),
     Measure("robustness", "robustness:robustness"),
     Measure("curves", "curves:objective", needs="objective"),
-    Measure("curves", "curves:regions", needs="triplets"),
-    Measure("bound", "mladv:bound_and_risks", needs="triplets"),
-    Measure("snapshots", "snapshots:snapshots", needs="triplets"),
+    Measure("curves", "curves:regions", needs="mladv"),
+    Measure("bound", "mladv:bound_and_risks", needs="mladv"),
+    Measure("snapshots", "snapshots:snapshots", needs="mladv"),
     Measure("bound", "networks:bound_and_risks", needs="network"),
     Measure("curves", "networks:curves", needs="network"),
 ]

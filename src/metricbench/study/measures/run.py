@@ -7,7 +7,8 @@ from metricbench.features.layout import Layout
 from metricbench.learners.predictors import Predictor
 from metricbench.neighbors.votes import Vote
 from metricbench.study.spec import Job
-from metricbench.tuning.prediction import Prediction, Rows
+from metricbench.tuning.prediction import Prediction
+from metricbench.tuning.rows import Rows
 
 Records = Iterator[tuple[str, int, float]]
 """Each is a name, a step and a value."""

@@ -1,0 +1,58 @@
+"""CSV that a spreadsheet opens as it is meant: in the right charset, and with no formula run."""
+
+import csv
+import io
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from metricbench._utils.files import write_text
+from metricbench.data.reading.sheet import distinct_names
+from metricbench.errors import InputError
+
+Columns = list[tuple[str, Iterable[object]]]
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> str:
+    output = io.StringIO()
+    texts = ([as_spreadsheet_text(str(cell)) for cell in row] for row in rows)
+    csv.writer(output, lineterminator="\n").writerows(texts)
+    return output.getvalue()
+
+
+def write_columns(columns: Columns, output: Path | None) -> None:
+    """To a file, or printed."""
+    names, cells = zip(*columns, strict=True)
+    text = as_csv([distinct_names(names, []), *zip(*cells, strict=True)])
+    if output:
+        write_text(output, mark_for(text) + text)
+    else:
+        print(text, end="")
+
+
+def mark_for(text: str) -> str:
+    """Without a byte order mark, Excel guesses another charset."""
+    return "" if text.isascii() else "\ufeff"
+
+
+def as_spreadsheet_text(text: str) -> str:
+    """Guarded by an apostrophe if a spreadsheet would run it as a formula."""
+    is_number = re.fullmatch(r"[-+]?[\d.]+(e[-+]\d+)?", text)
+    return f"'{text}" if re.match(r"[=+@-]", text) and not is_number else text
+
+
+def numbers(values: Iterable[float]) -> list[str]:
+    return [f"{value:.6g}" for value in values]
+
+
+def check_output(output: Path | None, inputs: Sequence[Path | None]) -> None:
+    if output and output.resolve() in [path.resolve() for path in inputs if path]:
+        raise InputError(f"--output would overwrite {output}, which is an input")
+    if output and output.is_dir():
+        raise InputError(f"{output} is a folder; name a file")
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"Note: {note}", file=sys.stderr)

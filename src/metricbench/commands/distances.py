@@ -1,0 +1,104 @@
+"""A file's rows as a matrix of distances, or as coordinates."""
+
+import math
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from metricbench._utils.arrays import Floats
+from metricbench._utils.files import atomic
+from metricbench.commands.cases import Cases
+from metricbench.commands.csv_output import Columns, as_csv, mark_for, print_notes
+from metricbench.data.prepare_file import read_table
+from metricbench.data.reading.sheet import key
+from metricbench.data.schema import Column, FileOptions
+from metricbench.errors import InputError, unknown
+from metricbench.neighbors.euclidean import blocks
+from metricbench.neighbors.gower import TableGower
+
+DIGITS = 9
+BYTES_PER_NUMBER = DIGITS + 3
+MOST_ROWS = 50_000  # their matrix takes 30 GB, and 20 GB in the memory of whatever reads it
+
+
+def write_learned(cases: Cases, coordinates: bool, output: Path) -> None:
+    distance, X, (title, names) = cases.model.distance, cases.X, _row_names(cases.identifiers)
+    if coordinates:
+        points = cases.model.coordinates(X)
+        header = [title, *(f"x{axis + 1}" for axis in range(points.shape[1]))]
+        _write(output, header, names, points.__getitem__)
+    else:
+        between = distance.pairwise_to(X)
+        _write_matrix(output, title, names, lambda rows: between(X[rows]))
+
+
+def write_gower(file: Path, options: FileOptions, weights: list[str], output: Path) -> None:
+    """The target, if one is named, is left out like any ignored column, and every row stays."""
+    if options.target:
+        ignored = Column(name=options.target, kind="ignored")
+        options = options.model_copy(
+            update={"target": None, "columns": [*options.columns, ignored]}
+        )
+    table = read_table(file, options)
+    assert table.description and table.identifiers is not None
+    about = table.description
+    left_out = (
+        [f"Columns left out: {', '.join(about.ignored_names)}"] if about.ignored_names else []
+    )
+    print_notes(left_out + about.notes + about.warnings)
+    gower = TableGower(table.features, _column_weights(weights, list(table.features.columns)))
+    _write_matrix(output, *_row_names(list(table.identifiers.items())), gower)
+
+
+def _column_weights(given: list[str], columns: list[str]) -> dict[str, float]:
+    by_key, weights = {key(column): column for column in columns}, {}
+    for text in given:
+        name, _, number = text.rpartition("=")
+        try:
+            weight = float(number)
+        except ValueError:
+            weight = math.nan
+        if not (name and 0 <= weight < math.inf):
+            raise InputError(f"--column-weight takes COLUMN=NUMBER, at least 0, not {text!r}")
+        if key(name) not in by_key:
+            raise InputError(unknown("column", name, columns))
+        weights[by_key[key(name)]] = weight
+    return weights
+
+
+def _row_names(identifiers: Columns) -> tuple[str, list[str]]:
+    """The first id that every row has and no two share; failing that, their places in the file."""
+    place, *ids = ((title, list(map(str, values))) for title, values in identifiers)
+    return next((one for one in ids if len(set(one[1]) - {""}) == len(one[1])), place)
+
+
+def _write_matrix(
+    output: Path, title: str, names: list[str], block_of: Callable[[slice], Floats]
+) -> None:
+    size = len(names) ** 2 * BYTES_PER_NUMBER
+    folder = next(parent for parent in output.absolute().parents if parent.exists())
+    if len(names) > MOST_ROWS or size > shutil.disk_usage(folder).free:
+        raise InputError(
+            f"the distances of {len(names):,} rows would take {size / 1e9:.3g} GB, which is too "
+            "much; use fewer rows, or a model's --coordinates"
+        )
+    _write(output, [title, *names], names, block_of)
+
+
+def _write(
+    output: Path, header: list[str], names: list[str], block_of: Callable[[slice], Floats]
+) -> None:
+    """A block of rows at a time. A number that does not exist is left empty."""
+    template, n_missing = ",".join([f"%.{DIGITS}g"] * (len(header) - 1)), 0
+    with atomic(output) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        file.write(mark_for("".join([*header, *names])) + as_csv([header]))
+        for rows in blocks(len(names), len(header)):
+            block = block_of(rows)
+            n_missing += int(np.isnan(block).sum())
+            for name, values in zip(names[rows], block.tolist(), strict=True):
+                cells = (template % tuple(values)).replace("nan", "")
+                file.write(f"{as_csv([[name]])[:-1]},{cells}\n")
+    if n_missing:
+        print_notes([f"{n_missing} cell(s) are empty, since their two rows share no answer."])

@@ -1,0 +1,116 @@
+"""A saved model's scores on a second labelled file."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from metricbench._utils.arrays import Bools, Floats, Ints
+from metricbench._utils.files import atomic
+from metricbench.commands.cases import Cases
+from metricbench.commands.csv_output import print_notes
+from metricbench.commands.describe import printable
+from metricbench.data.inference.new_rows import new_classes
+from metricbench.data.inference.understand import weights_in
+from metricbench.errors import InputError
+from metricbench.report.plots.probabilities import calibration_plot
+from metricbench.report.plots.style import DPI
+from metricbench.report.score_titles import ShownScore
+from metricbench.report.statistics import bootstrap_intervals
+from metricbench.report.tables import Cell, Table, markdown
+from metricbench.report.thresholds import operating_points, threshold_table, usual_thresholds
+from metricbench.tuning.prediction import Prediction
+from metricbench.tuning.scores import every_score
+
+
+class Evaluation:
+    """Guessing means giving every row the class shares of the model's training rows."""
+
+    def __init__(
+        self,
+        cases: Cases,
+        target: str | None,
+        weight: str | None,
+        decimal: str | None,
+        threshold: float | None,
+    ) -> None:
+        self._model, self._threshold = (model := cases.model), threshold
+        about, ordered = model.description, model.table.target.cat.ordered
+        truth = new_classes(cases.sheet, about, target, decimal)
+        labelled = truth >= 0
+        if not labelled.any():
+            raise InputError(f"no row has a label in {target or model.table.target.name!r}")
+        if not labelled.all():
+            print_notes([f"Left out {np.sum(~labelled)} row(s) with no label."])
+        weights = _weights(cases, weight or about.weight, bool(weight), labelled, decimal)
+        codes, shares = model.classify(cases.X[labelled], threshold)
+        n_classes, truth = len(about.classes), truth[labelled]
+        self.prediction = Prediction(truth, codes, n_classes, shares, weights)
+        sizes = np.bincount(model.table.codes, model.table.weights, n_classes)
+        self._event_share = sizes[model.event] / sizes.sum()
+        prior = np.tile(sizes / sizes.sum(), (len(truth), 1))
+        guesses = Prediction(truth, prior.argmax(axis=1), n_classes, prior, weights)
+        self.scores, self.guessing = (
+            every_score(self.prediction, ordered),
+            every_score(guesses, ordered),
+        )
+        self.intervals = bootstrap_intervals(self.prediction, ordered, _groups(cases, labelled))
+
+    def as_json(self) -> str:
+        found: dict[str, Any] = {
+            "rows": len(self.prediction.truth),
+            "scores": self.scores,
+            "intervals": self.intervals,
+            "guessing": self.guessing,
+        }
+        if self.prediction.n_classes == 2:
+            event = self._model.event
+            points = operating_points(self.prediction, event, self._thresholds())
+            found["event"] = self._model.table.class_names[event]
+            found["thresholds"] = json.loads(points.to_json(orient="records"))
+        return json.dumps(found, indent=1)
+
+    def as_text(self) -> str:
+        rows = []
+        for name, value in self.scores.items():
+            shown = ShownScore(name)
+            interval = " to ".join(map(shown.number, self.intervals[name]))
+            texts = [shown.label, shown.number(value), interval, shown.number(self.guessing[name])]
+            rows.append(list(map(Cell, texts)))
+        caption = f"{self._model.method} on {len(self.prediction.truth):,} labelled rows."
+        tables = [Table(caption, ["Score", "Model", "95% interval", "Guessing"], rows)]
+        if self.prediction.n_classes == 2:
+            event, names = self._model.event, self._model.table.class_names
+            points = operating_points(self.prediction, event, self._thresholds())
+            tables.append(threshold_table(points, names[event], self._threshold))
+        return "\n".join(map(printable, "\n".join(map(markdown, tables)).splitlines()))
+
+    def save_plot(self, path: Path) -> None:
+        plot = calibration_plot(self.prediction, self._model.table.class_names, self._model.event)
+        with atomic(path) as partial:
+            plot.figure.savefig(partial, dpi=DPI, format=path.suffix[1:].lower())
+
+    def _thresholds(self) -> list[float]:
+        given = [] if self._threshold is None else [self._threshold]
+        return sorted({*usual_thresholds(self._event_share), *given})
+
+
+def _weights(
+    cases: Cases, name: str | None, required: bool, labelled: Bools, decimal: str | None
+) -> Floats | None:
+    if name and (required or cases.has(name)):
+        print_notes([f"Rows count by their {name!r}."])
+        return weights_in(cases.sheet, cases.sheet.find(name, "weight column"), labelled, decimal)
+    if name:
+        print_notes([f"The file has no {name!r}, which weighted the model, so rows count alike."])
+    return None
+
+
+def _groups(cases: Cases, labelled: Bools) -> Ints | None:
+    """If the file has the model's group column. A row with no group is one of its own."""
+    for _, texts in cases.copied([name] if (name := cases.model.description.group) else []):
+        names = [text or f"\0{row}" for row, text in enumerate(texts)]
+        return pd.factorize(np.array(names, object)[labelled])[0]
+    return None

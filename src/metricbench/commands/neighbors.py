@@ -1,0 +1,27 @@
+"""The training rows most like each row of a file."""
+
+import numpy as np
+
+from metricbench.commands.cases import Cases
+from metricbench.commands.csv_output import Columns, numbers
+from metricbench.models.similar import similar_rows
+
+
+def neighbor_columns(cases: Cases, count: int | None) -> Columns:
+    """A line for each case and neighbour, nearest first."""
+    table, found = cases.model.table, similar_rows(cases.model, cases.features, count)
+    rows, neighbors = found["row"].to_numpy(), found["neighbor"].to_numpy()
+    columns: Columns = [(name, np.array(own, object)[rows]) for name, own in cases.identifiers]
+    columns.append(("rank", found.groupby("row").cumcount() + 1))
+    if table.identifiers is None:  # format 1 kept only the labelled rows' order
+        columns.append(("neighbor_among_labelled", neighbors + 1))
+    else:
+        known = table.identifiers.iloc[neighbors]
+        columns += [(f"neighbor_{name}", values) for name, values in known.items()]
+    return [
+        *columns,
+        ("distance", numbers(found["distance"])),
+        ("vote", numbers(found["vote"])),
+        ("label", table.target.iloc[neighbors]),
+        ("differences", found["differences"]),
+    ]

@@ -1,0 +1,102 @@
+"""Whether anything beats guessing on one data set, and by how much, in plain words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from metricbench.report.statistics import LEVEL, corrected_difference
+from metricbench.report.study import Study
+from metricbench.report.verdict import FEWEST_SPLITS, GUESSING, Verdict, interval_of
+from metricbench.study.standings import by_split
+from metricbench.tuning.scores import SCORES
+
+Column = tuple[str, str]
+"""A method and its encoding."""
+
+
+@dataclass(frozen=True)
+class AgainstGuessing:
+    """Guessing is the method `majority`, which gives every row the training rows' class shares."""
+
+    study: Study
+    verdict: Verdict
+    jobs: pd.DataFrame
+
+    def jobs_of(self, column: Column) -> pd.DataFrame:
+        return self.jobs[(self.jobs["method"] == column[0]) & (self.jobs["encoding"] == column[1])]
+
+    def beaten_by(self, column: Column) -> bool | None:
+        """In the study's score, or at least in ranking the rows. None if the study cannot tell."""
+        if GUESSING not in self.verdict.standing.index or self._too_few_splits:
+            return None
+        return self._leads(column, self.study.score_name) or self._leads(column, "roc_auc")
+
+    def in_words(self, classes: list[str], event: int) -> str:
+        study, winner, standing = self.study, self.verdict.winner, self.verdict.standing
+        if winner is None or GUESSING not in standing.index:
+            return "The study lacks the method majority, so it cannot say what beats guessing."
+        if winner == GUESSING:
+            return (
+                f"No. In {study.score.title}, no method beats guessing by the class shares alone."
+            )
+        name, guess = study.method_title(*winner), standing.loc[GUESSING]
+        unit = "%" if study.score.percent else ""
+        own, guessed = (
+            study.number(mean) + unit for mean in (standing["mean"].iloc[0], guess["mean"])
+        )
+        figures = f"Its {study.score.title} is {own}, against {guessed} for guessing"
+        if study.score.sign < 0 and guess["mean"]:
+            figures += f", or {guess['behind'] / guess['mean']:.0%} lower"
+        practice = self._in_practice(winner, classes, event)
+        if self._too_few_splits:
+            return f"It takes more splits to tell. {name} did best. {figures}.{practice}"
+        if self._leads(winner, study.score_name):
+            return (
+                f"Yes. {name} does reliably better than guessing by the class shares alone. "
+                f"{figures}.{practice}"
+            )
+        interval = interval_of(study, guess)
+        by_chance = f"{figures}: a lead that may be chance" + (
+            f" ({interval})." if interval else "."
+        )
+        if self._leads(winner, "roc_auc"):
+            return (
+                f"In part. {name} ranks rows reliably better than guessing.{practice} {by_chance}"
+            )
+        return (
+            "Not reliably. No method can be told apart from guessing by the class shares alone. "
+            f"{name} did best. {by_chance}{practice}"
+        )
+
+    @property
+    def _too_few_splits(self) -> bool:
+        return len(self.study.config["seeds"]) < FEWEST_SPLITS
+
+    def _leads(self, column: Column, score: str) -> bool:
+        """The winner's lead has the verdict's own test. Others allow for the choice of method."""
+        standing = self.verdict.standing
+        if column == GUESSING:
+            return False
+        if (column, score) == (self.verdict.winner, self.study.score_name):
+            return bool(standing["p"][GUESSING] < LEVEL)
+        scores = by_split(self.jobs, score)
+        gaps = (SCORES[score].sign * (scores[column] - scores[GUESSING])).dropna().to_numpy()
+        if len(gaps) < FEWEST_SPLITS:
+            return False
+        lead, _, p = corrected_difference(gaps, self.verdict.test_share)
+        return lead > 0 and p * (len(standing) - 1) < LEVEL
+
+    def _in_practice(self, winner: Column, classes: list[str], event: int) -> str:
+        own, guesses = self.jobs_of(winner), self.jobs_of(GUESSING)
+        if len(classes) > 2:
+            return (
+                f" It names the right class for {own['accuracy'].mean():.0%} of new rows; always "
+                f"naming the largest class gets {guesses['accuracy'].mean():.0%}."
+            )
+        if np.isnan(auc := own["roc_auc"].mean()):
+            return ""
+        return (
+            f" Of a new row that is “{classes[event]}” and one that is not, it gives the first the "
+            f"higher probability {auc:.0%} of the time (the AUC), where a coin gets 50%."
+        )

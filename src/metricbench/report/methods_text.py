@@ -1,0 +1,101 @@
+"""A paragraph on how a study of a user's file was done, to paste into a paper, with references."""
+
+from collections import Counter
+
+from metricbench.report.own_file import OwnFile
+from metricbench.report.verdict import listed
+
+NADEAU = "Nadeau and Bengio (2003). Inference for the generalization error. Machine Learning 52."
+HOLM = (
+    "Holm (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal of "
+    "Statistics 6."
+)
+
+
+def methods_paragraph(file: OwnFile) -> tuple[str, list[str]]:
+    references: list[str] = []
+
+    def cite(reference: str) -> str:
+        if reference and reference not in references:
+            references.append(reference)
+        return f" [{references.index(reference) + 1}]" if reference else ""
+
+    study, ran = file.study, set(file.jobs["method"])
+    methods = [
+        method["title"] + cite(method.get("reference", ""))
+        for method in study.about["methods"]
+        if method["name"] in ran
+    ]
+    version = " and ".join(study.versions.get("metricbench", ["0.1.0"]))
+    sentences = [
+        *_data(file),
+        f"Using metricbench {version}, we compared {listed(methods)}.",
+        *_protocol(file),
+        f"Each method was compared with the best by a paired t-test on the {study.score.title}, "
+        f"with the variance corrected for overlapping splits{cite(NADEAU)} and p-values adjusted "
+        f"by Holm's method{cite(HOLM)}.",
+    ]
+    if file.models:
+        title = study.method_title(*file.featured)
+        sentences.append(
+            f"{title} was then fitted to all rows. Its scores are those of the splits on which it "
+            "was also selected, so they may be slightly optimistic; they are no external "
+            "validation."
+        )
+    return " ".join(sentences), references
+
+
+def _data(file: OwnFile) -> list[str]:
+    about = file.about
+    assert about.target
+    kinds = Counter(column.kind for column in about.used_columns)
+    by_kind = listed([f"{count} {kind}" for kind, count in kinds.items()])
+    classes = "; ".join(f"{name}, n = {count:,}" for name, count in about.classes)
+    sentences = [
+        f"We predicted {about.target.name} ({classes}) in {about.rows:,} records from "
+        f"{kinds.total()} variables ({by_kind})."
+    ]
+    if about.rows_without_label:
+        sentences.append(f"Another {about.rows_without_label:,} had no outcome and were left out.")
+    if missing := sum(column.n_missing for column in about.used_columns):
+        sentences.append(
+            f"Of all values, {missing / about.rows / kinds.total():.1%} were missing. For ordinal "
+            "and numeric variables the training median stood in, unless a method takes gaps "
+            "itself; a missing nominal value belonged to no level."
+        )
+    if about.weight:
+        jobs = file.jobs[file.jobs["fitted_with_weights"].eq(True)]
+        titles = [file.study.method_title(name) for name in jobs["method"].unique()]
+        fitted = f", and in the fitting of {listed(titles)}" if titles else ", but in no fit"
+        sentences.append(
+            f"Records were weighted by {about.weight} in all scores and votes{fitted}."
+        )
+    return sentences
+
+
+def _protocol(file: OwnFile) -> list[str]:
+    config, jobs, about = file.study.config, file.jobs, file.about
+    split = file.study.dataset(file.verdict.dataset).get("split", {})
+    drawn = "stratified " if split.get("folds") else ""
+    together = f", keeping each {about.group} on one side" if about.group else ""
+    tuned_on = "held-out validation records"
+    if split.get("folds"):
+        tuned_on = f"{split['folds']}-fold cross-validation within the training records"
+    sentences = [
+        f"In each of {len(config['seeds'])} {drawn}random splits, {jobs['n_train'].median():,.0f} "
+        f"records were used for training and {jobs['n_test'].median():,.0f} for testing{together}.",
+        f"Methods that have settings tried up to {jobs['n_trials'].max():.0f}, chosen for "
+        f"{file.study.score.title} by {tuned_on}.",
+    ]
+    votes = {
+        "soft": "a distance-weighted vote of all training records, with its temperature and its "
+        "shrinkage to the class shares chosen in the same way for log loss",
+        "top_k": "the k nearest training records, with k among "
+        + listed(list(map(str, config["neighbors"]))),
+    }
+    used = set(jobs["vote"].dropna()) or ({"top_k"} if jobs["neighbors"].notna().any() else set())
+    if described := [words for kind, words in votes.items() if kind in used]:
+        sentences.append(
+            f"Distances without a vote of their own classified by {', or by '.join(described)}."
+        )
+    return sentences

@@ -1,0 +1,159 @@
+"""The report on a user's file: the question, the answer, and the evidence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from metricbench.data.description import Description
+from metricbench.report.guessing import AgainstGuessing, Column
+from metricbench.report.plots.probabilities import calibration_plot, precision_plot, roc_plot
+from metricbench.report.plots.row_map import map_plot
+from metricbench.report.plots.style import Plot
+from metricbench.report.score_titles import ShownScore
+from metricbench.report.statistics import corrected_difference
+from metricbench.report.study import Study
+from metricbench.report.tables import Cell, Table
+from metricbench.report.thresholds import (
+    operating_points,
+    suggested_threshold,
+    threshold_table,
+    usual_thresholds,
+)
+from metricbench.report.verdict import GUESSING, Verdict
+from metricbench.tuning.prediction import Prediction
+from metricbench.tuning.scores import SCORES
+
+RARE = 0.25
+MOST_SHOWN = 10
+STEADY = 0.8  # the share of splits that must agree on a question's effect
+LEAST_EFFECT = 0.02  # in probability
+
+
+@dataclass(frozen=True)
+class OwnFile:
+    study: Study
+    verdict: Verdict
+    about: Description
+    models: dict[str, dict[str, Any]]
+    """The saved models' headers by their file names, the distance first."""
+
+    @cached_property
+    def jobs(self) -> pd.DataFrame:
+        return self.study.scores[self.study.scores["dataset"] == self.verdict.dataset]
+
+    @property
+    def class_names(self) -> list[str]:
+        return [name for name, _ in self.about.classes]
+
+    @property
+    def distance(self) -> dict[str, Any] | None:
+        return next(iter(self.models.values()), None)
+
+    @property
+    def featured(self) -> Column:
+        """The best saved model's method, since that is what the user will predict with."""
+        assert self.verdict.winner
+        saved = [(model["method"], model["study_encoding"]) for model in self.models.values()]
+        return saved[-1] if saved else self.verdict.winner
+
+    @cached_property
+    def guessing(self) -> AgainstGuessing:
+        return AgainstGuessing(self.study, self.verdict, self.jobs)
+
+    @property
+    def answer(self) -> str:
+        return self.guessing.in_words(self.class_names, self.event)
+
+    @property
+    def distance_beats_guessing(self) -> bool | None:
+        assert self.distance
+        return self.guessing.beaten_by((self.distance["method"], self.distance["study_encoding"]))
+
+    @property
+    def score_table(self) -> Table:
+        rows = []
+        own, guesses = self.guessing.jobs_of(self.featured), self.guessing.jobs_of(GUESSING)
+        for name in sorted(SCORES, key=lambda name: name != self.study.score_name):
+            if len(values := own[name].dropna()):
+                mean, half_width, _ = corrected_difference(
+                    values.to_numpy(), self.verdict.test_share
+                )
+                shown = ShownScore(name)
+                ends = shown.within_range([mean - half_width, mean + half_width])
+                interval = " to ".join(map(shown.number, ends)) if len(values) > 1 else "–"
+                texts = [
+                    shown.label,
+                    shown.number(mean),
+                    interval,
+                    shown.number(guesses[name].mean()),
+                ]
+                rows.append(list(map(Cell, texts)))
+        caption = f"{self.study.method_title(*self.featured)} on rows that it was not fitted to."
+        return Table(caption, ["Score", "Mean", "95% interval", "Guessing"], rows)
+
+    @cached_property
+    def event(self) -> int:
+        return self.about.rarest_class
+
+    @property
+    def threshold(self) -> float | None:
+        """The one to predict with, if there are two classes and something to predict by."""
+        if (
+            len(self.class_names) > 2
+            or self.guessing.beaten_by(self.featured) is False
+            or not self._pooled
+        ):
+            return None
+        sizes = self._pooled[0].confusion.sum(axis=1)
+        return suggested_threshold(sizes[self.event] / sizes.sum()) or None
+
+    @property
+    def thresholds(self) -> Table:
+        assert self._pooled and self.threshold
+        points = operating_points(self._pooled[0], self.event, usual_thresholds(self.threshold))
+        return threshold_table(points, self.class_names[self.event], self.threshold)
+
+    def plots(self) -> Iterator[Plot]:
+        for plot in self._plots():
+            yield replace(plot, name=f"{self.verdict.dataset}/{plot.name}")
+
+    @property
+    def questions(self) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+        """Those that have a steady effect, and the idle rest."""
+        assert self.distance
+        titles = {column.name: column.title for column in self.about.columns}
+        found = {finding["name"]: finding for finding in self.distance.get("findings", [])}
+        every = [
+            question | {"title": titles[question["name"]], "finding": found.get(question["name"])}
+            for question in self.distance["questions"]
+        ]
+        # A model of format 1 has no findings, so its largest shares stand for them.
+        shown = [one for one in every if _matters(one["finding"]) or not found][:MOST_SHOWN]
+        return shown, [one for one in every if one not in shown]
+
+    def _plots(self) -> Iterator[Plot]:
+        if self._pooled:
+            (prediction, n_rows), names = self._pooled, self.class_names
+            yield calibration_plot(prediction, names, self.event, n_rows)
+            yield roc_plot(prediction, names, self.event)
+            sizes = prediction.confusion.sum(axis=1)
+            if len(names) == 2 and 0 < sizes[self.event] < RARE * sizes.sum():
+                yield precision_plot(prediction, names, self.event)
+        if self.distance and "map" in self.distance and self.distance_beats_guessing is not False:
+            yield map_plot(self.distance["map"], self.class_names)
+
+    @cached_property
+    def _pooled(self) -> tuple[Prediction, int] | None:
+        """The featured method's test rows of all splits, and how many distinct rows they are."""
+        return self.study.pooled_prediction(self.verdict.dataset, self.featured)
+
+
+def _matters(finding: dict[str, Any] | None) -> bool:
+    if finding is None:
+        return False
+    steady = finding["agreeing_splits"] >= STEADY * len(finding["shares_by_split"])
+    return bool(steady and np.ptp(finding["probabilities"]) >= LEAST_EFFECT)

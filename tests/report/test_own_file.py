@@ -1,0 +1,125 @@
+"""What the report says of a user's file, from studies that are run here without Snakemake."""
+
+import html
+import re
+from contextlib import chdir
+from pathlib import Path
+
+import numpy as np
+import pytest
+from made_up import survey
+from sklearn.calibration import calibration_curve
+from studies import plan_of
+
+from metricbench import MetricClassifier, load_results
+from metricbench.report.plots.probabilities import calibration
+from metricbench.runner.steps import run_step
+from metricbench.study.manifest import write_manifest
+from metricbench.tuning.prediction import Prediction
+
+METHODS = ["majority", "mvdm", {"name": "logistic_regression", "trials": 2}]
+
+
+def study_of(folder, frame, methods=METHODS, **options):
+    """Runs the steps that the workflow would, and gives the page's text."""
+    with chdir(folder):
+        frame.to_csv("ward.csv", index=False)
+        entry = {"name": "ward", "file": "ward.csv", "target": "outcome", **options}
+        config = {"score": "log_loss", "seeds": [*range(6)], "trials": 1, "measures": ["details"]}
+        plan = plan_of(datasets=[entry], methods=methods, encodings=["tuned"], **config)
+        ((name, table),) = plan.tables.items()
+        data, manifest = f"data/{name}.parquet", "plan/jobs.json"
+        run_step("prepare_file", ["ward", table.recipe.model_dump_json(), data])
+        for job in plan.jobs.values():
+            run_step("fit", [job.to_json(), data, f"jobs/{job.name}.parquet"])
+        write_manifest(plan, Path(manifest))
+        run_step("collect", [manifest, "."])
+        run_step("model", [manifest, "scores.parquet", data, "ward", "models/ward.parquet"])
+        run_step("report", ["."])
+        page = re.sub(r"(?s)<style>.*?</style>|<[^>]*>", " ", Path("report.html").read_text())
+    return " ".join(html.unescape(page).split())
+
+
+@pytest.fixture(scope="module")
+def rare(tmp_path_factory):
+    """Risk rises with pain and falls with age. Weights are given, and 20 rows have no label."""
+    frame, rng = survey(n=420)[0], np.random.default_rng(1)
+    logits = 1.6 * frame["pain"].cat.codes - (frame["age"] - 50) / 15 - 4.2
+    outcome = np.where(rng.random(420) < 1 / (1 + np.exp(-logits)), "$relapse_", "well")
+    outcome[:20] = ""
+    frame = frame.assign(id=[f"P{row}" for row in range(420)], w=rng.uniform(1, 2, 420))
+    folder = tmp_path_factory.mktemp("rare")
+    frame = frame.assign(outcome=outcome)
+    return folder, frame, study_of(folder, frame, weight="w")
+
+
+def test_it_opens_with_the_question_and_a_plain_answer(rare):
+    folder, frame, text = rare
+    events = np.sum(frame["outcome"] == "$relapse_")
+    means = load_results(folder).scores.groupby("method")["log_loss"].mean()
+    opening = text[: text.index("How well it predicts")]
+    assert f"400 rows and 4 questions. The classes are “$relapse_” ({events} rows, " in opening
+    assert "Yes. Logistic regression does reliably better than guessing" in opening
+    assert f"is {means.min():.3f}, against {means['majority']:.3f} for guessing" in opening
+    assert "Majority class, Logistic regression also used the weights" in text
+
+
+def test_what_matters_has_its_direction_and_idle_questions_are_folded(rare):
+    shown, folded = re.split(r"\d more, with a smaller", rare[2].partition("What matters")[2])
+    assert re.search(
+        r"pain .{,20} “\$relapse_” rises from \d+% at low to \d+% at high 6 of 6", shown
+    )
+    assert re.search(r"age .{,20} “\$relapse_” falls from", shown)
+    assert "stay" not in shown and "stay" in folded
+
+
+def test_the_thresholds_figures_are_those_of_the_stored_predictions(rare):
+    folder, frame, text = rare
+    rows = load_results(folder).predictions.query("method == 'logistic_regression'")
+    weights, ill = frame["w"].to_numpy()[20 + rows["row"]], rows["truth"] == "$relapse_"
+    threshold = float(re.search(r"--threshold ([\d.]+\d)", text)[1])
+    assert threshold == pytest.approx(np.average(ill, weights=weights), abs=0.005)
+    flagged = np.stack(rows["probabilities"])[:, 0] >= threshold
+    shares = [np.average(flagged, weights=weights * among) for among in (1, ill)]
+    assert f"{threshold} {100 * shares[0]:.0f} {100 * shares[1]:.0f} " in text
+    plots = {path.stem for path in folder.glob("plots/ward/*.png")}
+    assert plots == {"calibration", "roc", "precision", "map"}
+
+
+def test_it_ends_with_this_studys_methods(rare):
+    paragraph = rare[2].partition("For a paper's methods")[2]
+    for part in (
+        "in 400 records from 4 variables (2 ordinal, 1 nominal and 1 numeric)",
+        "Another 20 had no outcome",
+        "weighted by w",
+        "In each of 6 stratified random splits, 300 records were used for training and 100",
+        "MVDM [1]",
+        "Cost and Salzberg (1993)",
+    ):
+        assert part in paragraph
+
+
+def test_both_models_are_saved_and_neighbours_are_the_files_own_rows(rare):
+    folder, frame, _ = rare
+    winner = MetricClassifier.load(folder / "models" / "ward+logistic_regression.parquet")
+    assert (winner.method, winner.scoring) == ("logistic_regression", "log_loss")
+    found = MetricClassifier.load(folder / "models" / "ward.parquet").neighbors(frame[50:51], 1)
+    assert found[["neighbor", "line", "id"]].to_numpy().tolist() == [[50, 52, "P50"]]
+
+
+def test_nothing_is_interpreted_when_nothing_beats_guessing(tmp_path):
+    frame = survey(n=120)[0].assign(outcome=np.random.default_rng(3).choice(["a", "b"], 120))
+    text = study_of(tmp_path, frame, ["majority", "gower"])
+    assert re.search("(No|Not reliably)\\. ", text) and "does not reliably beat guessing" in text
+    for part in ("Choosing a threshold", "How far apart", "Splits that agree"):
+        assert part not in text
+    assert not (tmp_path / "plots" / "ward" / "map.png").exists()
+
+
+def test_the_calibration_curve_is_scikit_learns():
+    rng = np.random.default_rng(0)
+    risks = rng.random(240)
+    truth = (rng.random(240) < risks**2).astype(int)
+    prediction = Prediction(truth, truth, 2, np.column_stack([1 - risks, risks]))
+    observed, predicted = calibration_curve(truth, risks, n_bins=8, strategy="quantile")
+    np.testing.assert_allclose(calibration(prediction, 1, 240), [predicted, observed, [30] * 8])
