@@ -9,6 +9,7 @@ methods:
   - lmnn
   - mladv
   - level_metric
+  - bayes_metric
   - {name: normal_dml, datasets: [car, wine_quality_binary], trials: 4}
   - {name: dml_cons, datasets: [car, wine_quality_binary], trials: 4}
   - {name: adrodml, datasets: [car, wine_quality_binary], trials: 4}

@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 
 from metricbench.learners.fitting import fit_predictor, make_estimator
 from metricbench.learners.registry import METHODS
@@ -14,9 +15,11 @@ THREE_NEAREST = TopK(3, "share")
 
 def fit_method(name, X, y, layout=None, **settings):
     method = METHODS[name]
+    if method.extra:
+        pytest.importorskip(method.extra)
     settings = method.settings | settings
     estimator = make_estimator(method.estimator, settings, layout=layout, random_state=0)
-    return fit_predictor(estimator, np.asarray(X), np.asarray(y))
+    return fit_predictor(estimator, np.asarray(X), np.asarray(y), own_vote=method.vote == "own")
 
 
 def run_of(learner, train, test, layout=None, vote=THREE_NEAREST):

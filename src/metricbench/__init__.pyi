@@ -4,6 +4,7 @@ from metricbench.data.encoding import LevelEncoder as LevelEncoder
 from metricbench.errors import InputError as InputError
 from metricbench.learners.aml import AML as AML
 from metricbench.learners.arml import ARML as ARML
+from metricbench.learners.bayes_metric import BayesMetric as BayesMetric
 from metricbench.learners.deep.methods import ADroDML as ADroDML
 from metricbench.learners.deep.methods import DMLCons as DMLCons
 from metricbench.learners.deep.methods import NormalDML as NormalDML

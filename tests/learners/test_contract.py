@@ -19,7 +19,7 @@ from metricbench.learners.registry import METHODS
 
 pytestmark = pytest.mark.parametrize("name", METHODS)
 # What the contract asks does not depend on how long a method trains.
-QUICK = {"random_forest": {"n_estimators": 20}} | {
+QUICK = {"random_forest": {"n_estimators": 20}, "catboost": {"depths": [2]}} | {
     name: {"max_iter": 150, "learning_rate": 0.01} for name in ("normal_dml", "dml_cons", "adrodml")
 }
 
@@ -148,7 +148,10 @@ def test_after_the_encoder_in_a_pipeline_it_is_the_model_that_a_job_fits(name):
     X = np.array(encoder.transform(frame))
     by_job, piped = fit(name, X, y, encoder.layout_), fit(name, X, y).estimator
     make_pipeline(LevelEncoder(), piped).fit(frame, y)
-    piped = piped._predictor(X, y) if isinstance(piped, Learner) else adapted(piped, X, y)
+    if not isinstance(piped, Learner):
+        piped = adapted(piped, X, y)
+    else:
+        piped = (piped._own_predictor if METHODS[name].vote else piped._predictor)(X, y)
     if by_job.distance:
         np.testing.assert_array_equal(piped.distance.pairwise(X, X), by_job.distance.pairwise(X, X))
     np.testing.assert_array_equal(predict(piped, X), predict(by_job, X))

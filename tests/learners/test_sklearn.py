@@ -6,7 +6,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import metricbench
-from metricbench import LevelEncoder, NeighborsClassifier
+from metricbench import LevelEncoder, MetricClassifier, NeighborsClassifier
 from metricbench.errors import InputError
 
 PUBLIC = [
@@ -23,12 +23,14 @@ LEARNERS = [estimator for estimator in PUBLIC if hasattr(estimator, "max_iter")]
 
 
 def expected_failures(estimator):
+    if not isinstance(estimator, MetricClassifier):
+        return {}
     reason = "survey weights are ratios, and a weight of 2 is no second row"
     return {"check_sample_weight_equivalence_on_dense_data": reason}
 
 
 @parametrize_with_checks(
-    [*PUBLIC, LevelEncoder("bin"), NeighborsClassifier(ties="first")],
+    [*PUBLIC, LevelEncoder("bin"), NeighborsClassifier(ties="first"), MetricClassifier()],
     expected_failed_checks=expected_failures,
 )
 def test_estimator_checks(estimator, check):

@@ -76,6 +76,12 @@ def test_a_fault_gets_one_line_that_names_it(change, message):
     assert "\n" not in stop.value.code
 
 
+def test_a_missing_extra_is_named_before_any_job(monkeypatch):
+    monkeypatch.setattr("metricbench.study.preflight.find_spec", lambda extra: None)
+    with pytest.raises(SystemExit, match="catboost needs the package catboost"):
+        plan_or_exit(SMALL | {"methods": ["catboost"]}, check_estimators=True)
+
+
 def test_numbers_that_yaml_or_the_command_line_left_as_text_are_numbers():
     config = parse_config(
         SMALL | {"seeds": ["0", "7"]} | method(settings=yaml.safe_load("l1: 1e-3"))
@@ -117,6 +123,7 @@ def test_every_shipped_study_plans(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "bone.csv").write_text("age,disease\n")
     config = yaml.safe_load(path.read_text())
+    monkeypatch.setattr("metricbench.study.preflight.find_spec", lambda extra: True)
     planned = {job.method for job in plan_or_exit(config, check_estimators=True).jobs.values()}
     assert len(planned) == len(config["methods"])
     assert config["name"] == {"config": "default"}.get(path.stem, path.stem)
@@ -130,7 +137,8 @@ from metricbench._utils.imports import load
 from metricbench.runner.hooks import plan_or_exit
 from metricbench.study.manifest import manifest_name
 from metricbench.learners.registry import METHODS
-manifest_name(plan_or_exit({SMALL} | {{"methods": list(METHODS)}}, True))
+methods = [name for name, method in METHODS.items() if not method.extra]
+manifest_name(plan_or_exit({SMALL} | {{"methods": methods}}, True))
 print(sorted({{"numpy", "pandas", "pyarrow", "numba", "scipy", "torch"}} & set(sys.modules)))
 import metricbench.study.job
 [load(method.estimator) for method in METHODS.values() if not method.gpu]

@@ -15,7 +15,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from studies import plan_of
 
-from metricbench import LevelEncoder
+from metricbench import BayesMetric, LevelEncoder
 from metricbench._utils import parquet
 from metricbench.data.schema import Split
 from metricbench.data.table import Table
@@ -75,6 +75,21 @@ def test_a_group_stays_on_one_side(seed):
     for one, other in [(parts.train, parts.test), *parts.folds]:
         assert len(other)
         assert not set(groups[one]) & set(groups[other])
+
+
+@given(seeds)
+def test_folds_can_be_given_their_number_of_training_rows(seed):
+    codes = np.repeat([0, 1], [90, 30])
+    parts = split_table(table_of(codes=codes), Split(train=40, folds=4), "own", seed)
+    assert (list(np.bincount(codes[parts.train])), len(parts.test)) == ([30, 10], 80)
+
+
+def test_a_method_with_nothing_to_choose_is_fitted_once(monkeypatch):
+    fits, learn = [], BayesMetric._learn
+    monkeypatch.setattr(BayesMetric, "_learn", lambda *given: fits.append(learn(*given)))
+    result = run_job(job_of("bayes_metric", {"test": 0.25, "folds": 3}, vote="soft"), table_of())
+    assert (len(fits), result["n_trials"], result["vote"]) == (1, 0, None)
+    assert result["accuracy"] > 0.8
 
 
 def test_draws_of_features_are_nested():

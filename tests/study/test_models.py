@@ -29,11 +29,19 @@ def quick_networks(monkeypatch):
 
 @pytest.mark.usefixtures("quick_networks")
 @pytest.mark.parametrize(
-    ("method", "vote"), [*((name, None) for name in METHODS), ("gower", "soft"), ("lmnn", "soft")]
+    ("method", "vote"),
+    [
+        *((name, None) for name in METHODS),
+        ("gower", "soft"),
+        ("bayes_metric", "top_k"),
+        ("lmnn", "soft"),
+    ],
 )
 def test_every_method_takes_gaps_and_new_levels_and_every_distance_is_stored_whole(
     method, vote, tmp_path
 ):
+    if METHODS[method].extra:
+        pytest.importorskip(METHODS[method].extra)
     training = FRAME[:40].copy()
     for row, column in enumerate(training):
         training.loc[row, column] = np.nan

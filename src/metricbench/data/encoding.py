@@ -25,7 +25,8 @@ def _passing_on_its_layout(encoder: type[Encoder]) -> type[Encoder]:
 
     @wraps(transform)
     def with_its_layout(self: Encoder, X: Any) -> Any:
-        return with_layout(transform(self, X), self.layout_)
+        rows = transform(self, X)
+        return with_layout(rows, self.layout_, np.isnan(self._encode(X, keep_gaps=True)))
 
     encoder.transform = with_its_layout  # type: ignore[method-assign]
     return encoder
@@ -116,8 +117,11 @@ class LevelEncoder(TransformerMixin, BaseEstimator):
         """
         return self._encode(X)
 
-    def _encode(self, X: Any) -> Floats:
-        """Always a plain array, whatever scikit-learn's `transform_output` is set to."""
+    def _encode(self, X: Any, keep_gaps: bool = False) -> Floats:
+        """Always a plain array, whatever scikit-learn's `transform_output` is set to.
+
+        With `keep_gaps`, a missing answer that has one column to itself is NaN.
+        """
         check_is_fitted(self)
         columns = self._columns(X, reset=False)
         encoded = np.empty((len(columns[0][1]), self.layout_[-1].stop))
@@ -133,6 +137,8 @@ class LevelEncoder(TransformerMixin, BaseEstimator):
                 encoded[:, feature.columns] = numbers == steps
             else:
                 encoded[:, feature.columns] = filled + 1 if len(steps) == 1 else filled >= steps
+            if keep_gaps and feature.kind != "nominal" and len(steps) == 1:
+                encoded[np.isnan(numbers[:, 0]), feature.start] = np.nan
         return encoded
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:

@@ -131,13 +131,17 @@ class Split(Strict):
     folds: (
         Annotated[int, Field(ge=2, le=20, strict=True), BeforeValidator(numbers_from_text)] | None
     ) = None
-    """With `test` alone: draw it class by class, tune on this many folds of the rest, and refit."""
+    """With `test` or `train` alone: draw by class, tune on this many folds, and refit."""
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
         if self.folds:
-            if self.test is None or self.train or self.train_per_class or self.validation:
-                raise ValueError("with folds, give test and no other size")
+            if (
+                (self.test is None) == (self.train is None)
+                or self.train_per_class
+                or self.validation
+            ):
+                raise ValueError("with folds, give test or train, and no other size")
         elif (self.train is None) == (self.train_per_class is None):
             raise ValueError("give one of train, train_per_class and folds")
         sizes = (self.train, self.validation, self.test)

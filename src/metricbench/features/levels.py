@@ -22,12 +22,12 @@ class Levels:
         return [feature for feature in self.layout if feature.kind == kind]
 
     def positions(self, X: Floats, feature: Feature) -> Ints:
-        """Each row's level, from 0. An unknown nominal level comes after the known ones."""
+        """Each row's level, from 0. An unknown nominal level, or a NaN, comes after the rest."""
         values, count = X[:, feature.columns], len(feature.levels)
         if feature.kind == "nominal":
             return np.column_stack([values, np.full(len(X), 0.5)]).argmax(axis=1)
         steps = np.rint(values.sum(axis=1) - self.lowest[feature.start])
-        return np.clip(steps, 0, count - 1).astype(int)
+        return np.where(np.isnan(steps), count, np.clip(steps, 0, count - 1)).astype(int)
 
 
 def find_levels(X: Floats, layout: Layout | None, only_int: bool = True) -> Levels:

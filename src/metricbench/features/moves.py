@@ -14,8 +14,8 @@ class Moves:
     """Numbers every possible answer to every question, alike in both encodings.
 
     Question q has the answers from `first[q]` up to `first[q + 1]`. The last of them stands for a
-    missing nominal answer, which a move can leave but not reach. A move adds the difference of two
-    rows of `encoded` to a row of X.
+    missing answer, which a move can leave for any level but not reach. An ordinal answer is missing
+    only where X has NaN. A move adds the difference of two rows of `encoded` to a row of X.
 
     A nominal question that is `open_ended` has levels beyond the layout's, which are encoded as a
     missing answer is. So a move can reach that too, as it can in a tick box, which has one level.
@@ -32,6 +32,7 @@ class Moves:
         self.n_questions = len(questions)
         self.features = questions + (levels.of_kind("numeric") if radius else [])
         self.ordered = np.array([feature.kind != "nominal" for feature in self.features], bool)
+        self._starts = np.array([feature.start for feature in self.features], np.intp)
         blocks = [self._block(feature) for feature in self.features]
         sizes = [block.shape[0] for block in blocks]
         self.first = np.cumsum([0, *sizes])
@@ -68,7 +69,8 @@ class Moves:
         """The answers that one move takes a row to, from its own. They are in rising order."""
         every = np.arange(self.first[-1])
         steps = np.abs(every - answers[self.question_of])
-        reachable = np.where(self.ordered[self.question_of], steps == 1, steps > 0)
+        in_order = self.ordered & (answers < self.first[1:] - 1)
+        reachable = np.where(in_order[self.question_of], steps == 1, steps > 0)
         return np.flatnonzero(reachable & (every < self.first[self.question_of + 1] - 1))
 
     def moved(self, X: Floats, answers: Ints, rows: Ints, targets: Ints) -> Floats:
@@ -78,4 +80,8 @@ class Moves:
         signs = np.tile(np.repeat([1.0, -1.0], count), len(rows))
         starts = np.arange(len(rows) + 1) * 2 * count
         changes = sparse.csr_array((signs, ends.ravel(), starts), (len(rows), self.first[-1]))
-        return X[rows] + (changes @ self.encoded).toarray()
+        before = X[rows]
+        if np.isnan(before).any():  # a missing answer that moves counts up from the first level
+            at = np.arange(len(rows))[:, None], self._starts[self.question_of[targets]]
+            before[at] = np.where(np.isnan(before[at]), self._levels.lowest[at[1]], before[at])
+        return before + (changes @ self.encoded).toarray()

@@ -32,7 +32,9 @@ class Method:
     input: str | None = None
     """The one encoding that it reads. By default it takes those of the study."""
     vote: str | None = None
-    """It is "own" for a distance that has a vote of its own, which a study's does not replace."""
+    """It is "own" if it settles its probabilities itself, so that no vote is chosen for it."""
+    takes_gaps: bool = False
+    """Whether it gets NaN for a missing ordinal or numeric answer, in place of the median."""
     stored_as: str | None = None
     """The class that a model's file holds it as, as "module:Class". Without one it is not saved."""
     is_distance: bool = True
@@ -41,6 +43,8 @@ class Method:
     built_in: bool = True
     exported: bool = True
     """Whether its class is a public name of `metricbench`."""
+    extra: str | None = None
+    """The optional package that it needs, which is also the name of its extra."""
     gpu: bool = False
     cost: Cost = Cost()
     colour: str | None = None

@@ -35,6 +35,19 @@ def _method(title: str, estimator: str, space: str | None = "search_space", **mo
 
 METHODS = {
     "euclidean": _method("Euclidean", "fixed:Euclidean", None, stored_as=FORMULA, colour="#666666"),
+    "bayes_metric": _method(
+        "BayesMetric",
+        "bayes_metric:BayesMetric",
+        None,
+        input="int",
+        vote="own",
+        takes_gaps=True,
+        stored_as="metricbench.learners.bayes_metric.predictor:KernelPredictor",
+        cost=Cost(seconds=10, per_column=0.02, per_cell=1e-5, per_pair=0),
+        colour="#BB5566",
+        note="A Gaussian-process classifier whose kernel comes from one learned distance. It has "
+        "no search, and a vote of its own.",
+    ),
     "level_metric": _method(
         "LevelMetric",
         "level_metric:LevelMetric",
@@ -177,6 +190,22 @@ METHODS = {
         reference=SCIKIT_LEARN,
         colour="#117733",
     ),
+    "catboost": _method(
+        "CatBoost",
+        "external.catboost:CatBoost",
+        None,
+        input="int",
+        vote="own",
+        stored_as=None,
+        is_distance=False,
+        exported=False,
+        extra="catboost",
+        colour="#997700",
+        reference="Prokhorenkova et al. (2018). CatBoost: unbiased boosting with categorical "
+        "features. NeurIPS.",
+        note="Four folds of its training rows choose the depth and the number of trees, and their "
+        "models are averaged.",
+    ),
 }
 
 
@@ -189,5 +218,12 @@ def method_at(title: str, estimator: str) -> Method:
     """The method that a config gives by its estimator's path. It has no search of its own."""
     package, *_, name = estimator.replace(":", ".").split(".")
     if package == "metricbench" and (own := exported_methods().get(name)):
-        return Method(title, own.estimator, gpu=own.gpu, cost=own.cost)
+        return Method(
+            title,
+            own.estimator,
+            vote=own.vote,
+            takes_gaps=own.takes_gaps,
+            gpu=own.gpu,
+            cost=own.cost,
+        )
     return Method(title, estimator, built_in=False)

@@ -39,7 +39,10 @@ from metricbench.tuning.spec import TUNED_ENCODING, VOTES, tuning_of
 class MetricClassifier(
     ClassNamePrefixFeaturesOutMixin, ClassifierMixin, TransformerMixin, BaseEstimator
 ):
-    """Tunes a method, its encoding and k by cross-validation, then fits it to all the rows.
+    """Learns a distance from a table as it is, and classifies by it.
+
+    The default method needs no search. Any other has its settings, encoding and vote tuned by
+    cross-validation, and is then fitted to all the rows.
 
     A DataFrame's columns are understood as `metricbench describe` shows: a Categorical is ordinal
     if it is ordered and nominal otherwise, the kinds of other columns are inferred, and ids and
@@ -47,7 +50,7 @@ class MetricClassifier(
 
     Parameters
     ----------
-    method : str, default="level_metric"
+    method : str, default="bayes_metric"
         A name from docs/methods.md.
     trials : int, default=16
         How many settings to try, in all the encodings that the method reads.
@@ -91,7 +94,7 @@ class MetricClassifier(
 
     def __init__(
         self,
-        method: str = "level_metric",
+        method: str = "bayes_metric",
         trials: int = TRIALS,
         scoring: str = "accuracy",
         random_state: Any = None,
@@ -170,7 +173,7 @@ class MetricClassifier(
         return self.classes_[self._places[codes]]
 
     def predict_proba(self, X: Any) -> Floats:
-        """Give each class's probability. For a distance, that is its share of the vote.
+        """Give each class's probability. Under a top-k vote, that is its share of the votes.
 
         Parameters
         ----------

@@ -33,6 +33,7 @@ class Model:
     vote: Vote
     method: str
     settings: dict[str, Any]
+    takes_gaps: bool
 
     @property
     def description(self) -> Description:
@@ -54,7 +55,7 @@ class Model:
         return new_rows(sheet, self.description.used_columns, decimal)
 
     def encoded(self, features: pd.DataFrame) -> Floats:
-        return self.encoder._encode(features)
+        return self.encoder._encode(features, self.takes_gaps)
 
     def coordinates(self, X: Floats) -> Floats:
         if not isinstance(self.distance, Embedding):
@@ -97,4 +98,12 @@ def fit_model(method: str, tuning: Tuning, table: Table, n_folds: int, seed: int
         raise InputError(f"{method} could not be fitted: {outcome.trials[-1].reason}")
     encoder, (rows,) = tuner.encoded(winner.encoding, everything)
     predictor = tuner.fit(winner.settings, encoder, rows)
-    return Model(table, encoder, predictor, winner.vote, method, tuning.settings | winner.settings)
+    return Model(
+        table,
+        encoder,
+        predictor,
+        winner.vote,
+        method,
+        tuning.settings | winner.settings,
+        tuning.takes_gaps,
+    )

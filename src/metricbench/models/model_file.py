@@ -39,6 +39,7 @@ def save_model(model: Model, path: Path, **more: Any) -> None:
         "model",
         method=model.method,
         encoding=model.encoder.encoding,
+        takes_gaps=model.takes_gaps,
         settings=model.settings,
         neighbors=model.vote.n_neighbors,
         ties=vars(model.vote).get("ties"),
@@ -53,7 +54,10 @@ def load_model(path: Path) -> tuple[Model, dict[str, Any]]:
     try:
         table = stored_table(stored, header)
         encoder = LevelEncoder(header["encoding"]).fit(table.features)
-        training = TrainingRows(encoder._encode(table.features), table.codes, encoder.layout_)
+        takes_gaps = header.get("takes_gaps", False)
+        training = TrainingRows(
+            encoder._encode(table.features, takes_gaps), table.codes, encoder.layout_
+        )
         numbers = header.get("distance") or header["classifier"]
         predictor = _class_of(numbers["kind"]).from_numbers(numbers, training)
         if isinstance(predictor, Distance):
@@ -62,7 +66,9 @@ def load_model(path: Path) -> tuple[Model, dict[str, Any]]:
                 distance=predictor, X=training.X, codes=training.codes, weights=weights
             )
         vote = _vote_of(header)
-        return Model(table, encoder, predictor, vote, header["method"], header["settings"]), header
+        return Model(
+            table, encoder, predictor, vote, header["method"], header["settings"], takes_gaps
+        ), header
     except (LookupError, TypeError, ValueError) as error:
         raise InputError(f"{path} is damaged ({error!r})") from None
 

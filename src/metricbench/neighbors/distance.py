@@ -161,6 +161,6 @@ class LinearMap(Embedding):
 
 
 def within_range(X: Floats) -> Floats:
-    if not max(X.max(), -X.min()) <= LARGEST_VALUE:
+    if not max(X.max(initial=0), -X.min(initial=0)) <= LARGEST_VALUE:
         raise InputError(f"X has values beyond {LARGEST_VALUE:g}, whose distances overflow")
     return X

@@ -16,6 +16,7 @@ STUDY: dict[str, Any] = {
         "ord_lmnn",
         "mladv",
         "level_metric",
+        "bayes_metric",
     ],
     "score": "log_loss",
     "seeds": list(range(10)),

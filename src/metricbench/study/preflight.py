@@ -1,6 +1,7 @@
 """Checks of the methods that a config defines or changes, made before any job starts."""
 
 import inspect
+from importlib.util import find_spec
 from typing import Any
 
 from metricbench._utils.imports import load
@@ -11,6 +12,8 @@ from metricbench.study.plan import Plan
 def check_methods(plan: Plan) -> None:
     """Imports an estimator only if the config gives it settings, or it is the user's own."""
     for entry in plan.config.methods:
+        if (extra := plan.methods[entry.name].extra) and not find_spec(extra):
+            raise InputError(f"methods: {entry.name} needs the package {extra}; pip install it")
         values = list(entry.settings.items())
         for variant in plan.config.variants:
             if variant.methods is None or entry.name in variant.methods:

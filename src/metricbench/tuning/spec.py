@@ -16,6 +16,7 @@ class Tuning:
 
     estimator: str
     built_in: bool
+    takes_gaps: bool
     space: str | None
     settings: dict[str, Any]
     search: dict[str, Any]
@@ -50,6 +51,7 @@ def tuning_of(
     return Tuning(
         estimator=method.estimator,
         built_in=method.built_in,
+        takes_gaps=method.takes_gaps,
         space=method.space,
         settings=fixed | (settings or {}),
         search=search,

@@ -31,15 +31,14 @@ def seed_from(*identity: str | int) -> int:
 
 
 def split_table(table: Table, split: Split, dataset: str, seed: int) -> Parts:
-    if split.folds and split.test:
-        share = split.test if isinstance(split.test, float) else split.test / len(table.target)
+    if split.folds and (size := split.test or split.train):
+        share = size if isinstance(size, float) else size / len(table.target)
         rows, places = _shuffled(table, np.arange(len(table.target)), seed_from(dataset, seed))
         offset = seed_from(dataset, seed, "offset") / 2**32
         in_test = np.floor((places + 1) * share + offset) > np.floor(places * share + offset)
+        in_test = in_test if split.test else ~in_test
         if in_test.all() or not in_test.any():
-            raise InputError(
-                f"the {len(rows)} rows of {dataset!r} cannot spare {split.test} to test"
-            )
+            raise InputError(f"the {len(rows)} rows of {dataset!r} cannot be split at {size}")
         folds = stratified_folds(
             table, rows[~in_test], split.folds, seed_from(dataset, seed, "folds")
         )

@@ -70,7 +70,7 @@ class Tuner:
     def encoded(self, encoding: str, *parts: Ints) -> tuple[LevelEncoder, list[Rows]]:
         """Each part's rows, by an encoder that has seen only the first."""
         encoder = LevelEncoder(encoding).fit(self.table.features.iloc[parts[0]])
-        X, codes = encoder._encode(self.table.features), self.table.codes
+        X, codes = encoder._encode(self.table.features, self.tuning.takes_gaps), self.table.codes
         n_classes = len(self.table.class_names)
         return encoder, [
             Rows(X[rows], codes[rows], n_classes, relative_weights(self.table, rows))
@@ -83,8 +83,16 @@ class Tuner:
             self.tuning.settings | settings,
             layout=encoder.layout_,
             random_state=self.seed,
+            ordered_classes=bool(self.table.target.cat.ordered),
         )
-        return fit_predictor(estimator, train.X, train.codes, self.tuning.built_in, train.weights)
+        return fit_predictor(
+            estimator,
+            train.X,
+            train.codes,
+            self.tuning.built_in,
+            train.weights,
+            own_vote=self.tuning.vote == "own",
+        )
 
     def _search(self, folds: Folds, encoding: str, n_trials: int) -> Outcome:
         tuning = self.tuning

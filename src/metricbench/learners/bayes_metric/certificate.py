@@ -1,0 +1,92 @@
+"""A sound bound on how many answers can change before a kernel vote's class does.
+
+The lead of one class over another is linear in the coordinates, plus a signed sum of exp(-s), where
+s is the squared distance to a centre. As exp(-s) is convex, it lies above its tangent, and below
+its chord over the range that r moves can take s. With the tangent for centres that help the lead
+and the chord for those that hurt it, the lead is at least a sum over the moves. The worst case of
+that is exact: the r worst moves in different questions.
+
+Moves in different questions are orthogonal, except in the factors. There, with f for a move's
+squared length, the cross terms of up to r moves lie between -sum(f) and (r - 1) sum(f).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from metricbench._utils.arrays import Floats, Ints
+from metricbench.certificates.changes import after_each_move, worst_gains
+from metricbench.features.moves import Moves
+from metricbench.learners.bayes_metric.coordinates import CoordinateMap
+from metricbench.learners.bayes_metric.covariance import squared_distances
+from metricbench.learners.bayes_metric.vote import KernelVote
+
+ROUNDING = 1e-9  # of the sum of the terms' sizes; a lead within it proves nothing
+
+
+@dataclass(frozen=True)
+class KernelBound:
+    distance: CoordinateMap
+    vote: KernelVote
+    moves: Moves
+
+    def __call__(self, row: Floats, answers: Ints, winner: int, most: int) -> int:
+        """For a row whose class survives any one move."""
+        width = max(self.vote.centers.shape)
+        found = after_each_move(self.distance.coordinates, width, self.moves, row, answers)
+        if found is None:
+            return 1
+        (point, *variants), first = found
+        n_factors = self.distance.n_factors
+        return proven_radius(self.vote, point, np.array(variants), first, n_factors, winner, most)
+
+
+def proven_radius(
+    vote: KernelVote,
+    point: Floats,
+    variants: Floats,
+    first: Ints,
+    n_factors: int,
+    winner: int,
+    most: int,
+) -> int:
+    """The largest r from 2 to `most` at which the bound holds, or else 1.
+
+    `variants` has the coordinates after each single move, and `first` says where each question's
+    moves start.
+    """
+    shifts = variants - point
+    overlap = np.square(shifts[:, len(point) - n_factors :]).sum(axis=1, keepdims=True)
+    distances = squared_distances(np.vstack([point, variants]), vote.centers)
+    now, changes = distances[0], distances[1:] - distances[0]
+
+    rivals = np.arange(len(vote.intercept)) != winner
+    votes = vote.coefficients[:, [winner]] - vote.coefficients[:, rivals]
+    trend = vote.linear * vote.centers.T @ votes
+    base = vote.intercept[winner] - vote.intercept[rivals] + point @ trend
+    largest = vote.local + vote.linear * np.square(np.vstack([variants, vote.centers])).sum(1).max()
+    slack = ROUNDING * (1 + most * largest * np.abs(votes).sum(axis=0))
+    helps, hurts = vote.local * np.maximum(votes, 0), vote.local * np.minimum(votes, 0)
+
+    for radius in range(2, most + 1):
+        low = np.maximum(now - _largest_sum(overlap - changes, first, radius), 0)
+        high = now + _largest_sum(changes + (radius - 1) * overlap, first, radius)
+        span = np.maximum(high - low, 1e-12)
+        chord_slope = np.exp(-low) * np.expm1(-span) / span
+        chord = np.exp(-low) + chord_slope * (now - low)
+        proven = np.zeros(len(base), bool)
+        for touch in (now, (low + high) / 2):  # any tangent is sound, and neither is always best
+            tangent = np.exp(-touch) * (1 + touch - now)
+            slopes = chord_slope[:, None] * hurts - np.exp(-touch)[:, None] * helps
+            total = slopes.sum(axis=0)
+            crossed = overlap * np.minimum(-total, (radius - 1) * total)
+            gains = shifts @ trend + changes @ slopes + crossed
+            lead = base + tangent @ helps + chord @ hurts - _largest_sum(-gains, first, radius)
+            proven |= lead > slack
+        if not proven.all():
+            return radius - 1
+    return most
+
+
+def _largest_sum(values: Floats, first: Ints, radius: int) -> Floats:
+    return worst_gains(values, first, radius)[-1]

@@ -1,0 +1,169 @@
+"""The map from encoded answers to Euclidean coordinates."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from metricbench._utils.arrays import Bools, Floats, Ints
+from metricbench._utils.packing import packed, unpacked
+from metricbench.features.layout import Feature
+from metricbench.features.levels import Levels
+from metricbench.neighbors.distance import Embedding, TrainingRows
+
+NUMERIC_STEPS, MOST_ORDINAL_STEPS = 6, 15
+CLIP = 3.0  # standard deviations, beyond which a number's line is flat
+LEAST_VARIANCE = 0.3  # of a block of indicators, so that a rare answer is not blown up
+MOST_FACTORS = 3
+
+
+@dataclass(frozen=True)
+class CoordinateMap(Embedding):
+    """Each ramp is one input column, clipped and centred. Factors are sums of ramps.
+
+    The coordinates are the scaled ramps, then the factors. Every array has one row per ramp.
+    """
+
+    kind = "kernel"
+    additive = True
+
+    question: Ints
+    column: Ints
+    low: Floats
+    high: Floats
+    fill: Floats
+    """What a missing answer gives, in place of the clipped value."""
+    center: Floats
+    scale: Floats
+    loadings: Floats
+    """Shape (n_ramps, n_factors)."""
+
+    @property
+    def n_factors(self) -> int:
+        return int(self.loadings.shape[1])
+
+    def ramps(self, X: Floats) -> Floats:
+        values = np.clip(X[:, self.column], self.low, self.high)
+        np.copyto(values, self.fill, where=np.isnan(values))
+        values -= self.center
+        return values
+
+    def coordinates(self, X: Floats) -> Floats:
+        ramps = self.ramps(X)
+        return np.hstack([ramps * self.scale, ramps @ self.loadings])
+
+    def numbers(self) -> dict[str, Any]:
+        return {"map": packed(vars(self))}
+
+    @classmethod
+    def from_numbers(cls, numbers: dict[str, Any], training: TrainingRows) -> Self:
+        arrays = unpacked(numbers["map"])
+        return cls(
+            **arrays | {name: arrays[name].astype(np.intp) for name in ("question", "column")}
+        )
+
+    def stretched(self, by: Floats) -> "CoordinateMap":
+        """The map whose coordinates are these, each multiplied by its entry of `by`."""
+        count = len(self.scale)
+        return replace(self, scale=self.scale * by[:count], loadings=self.loadings * by[count:])
+
+    def relevance(self, X: Floats, weights: Floats, n_questions: int) -> Floats:
+        """Each question's share of the squared distance, when answers vary one at a time."""
+        ramps, squares = self.ramps(X), np.zeros(n_questions)
+        for question in np.unique(self.question):
+            own = self.question == question
+            moves = np.hstack([ramps[:, own] * self.scale[own], ramps[:, own] @ self.loadings[own]])
+            squares[question] = weights @ np.square(moves).sum(axis=1)
+        return squares / squares.sum() if squares.any() else squares
+
+
+@dataclass(frozen=True)
+class _Block:
+    """Ramps of one question that are scaled together."""
+
+    columns: Ints
+    low: Floats
+    high: Floats
+    scale: Floats | float = 1.0
+    least_variance: float = 0.0
+    is_step: bool = False
+    marks_gaps: bool = False
+
+
+def unit_map(
+    X: Floats, weights: Floats, levels: Levels, steps: bool, factors: bool
+) -> tuple[CoordinateMap, Bools]:
+    """The map before learning, with a variance of about 1 a block, and which ramps are steps."""
+    parts = [np.empty((8, 0))]
+    for question, feature in enumerate(levels.layout):
+        for block in _blocks(X, weights, feature, levels.lowest):
+            if steps or not block.is_step:
+                parts.append(_standardised(X, weights, block, question))
+    question, column, low, high, fill, center, scale, is_step = np.hstack(parts)
+    indices, none = (question.astype(np.intp), column.astype(np.intp)), np.empty((len(low), 0))
+    plain = CoordinateMap(*indices, low, high, fill, center, scale, none)
+    if factors and len(low):
+        plain = replace(plain, loadings=_factors(plain, X, weights, is_step == 0))
+    return plain, is_step == 1
+
+
+def _blocks(X: Floats, weights: Floats, feature: Feature, lowest: Floats) -> list[_Block]:
+    """Indicators for unordered answers. Ordered ones get a line, and steps that can bend it."""
+    columns = np.arange(feature.start, feature.stop)
+    zeros, ones = np.zeros(len(columns)), np.ones(len(columns))
+    if feature.kind == "nominal":
+        return [_Block(columns, zeros, ones, 1.0, LEAST_VARIANCE)]
+    known = ~np.isnan(X[:, feature.start])
+    values, weights = X[known, feature.start], weights[known]
+    knots, blocks = np.unique(values), []
+    if not known.all():  # that a question was skipped often tells something
+        blocks.append(_Block(columns, zeros, zeros, 1.0, LEAST_VARIANCE, marks_gaps=True))
+    if len(knots) == 2:  # scaled as a nominal question of two levels is
+        blocks.append(_Block(columns, knots[:1], knots[1:], 2**0.5 / np.ptp(knots), LEAST_VARIANCE))
+    if len(knots) <= 2:
+        return blocks
+    if feature.kind == "numeric":
+        mean = np.average(values, weights=weights)
+        half_range = CLIP * np.average((values - mean) ** 2, weights=weights) ** 0.5
+        low, high = mean - half_range, mean + half_range
+        knots = _quantiles(values, weights, NUMERIC_STEPS)
+        scale = 1 / np.diff(knots)
+    else:
+        low, high = lowest[feature.start], lowest[feature.start] + len(feature.levels) - 1
+        if len(knots) > MOST_ORDINAL_STEPS + 1:
+            knots = _quantiles(values, weights, MOST_ORDINAL_STEPS)
+        scale = np.diff(knots) ** -0.5  # a ramp over m levels counts as m steps
+    line = _Block(columns, low * ones, high * ones)
+    bends = _Block(columns.repeat(len(scale)), knots[:-1], knots[1:], scale, is_step=True)
+    return [*blocks, line, bends]
+
+
+def _quantiles(values: Floats, weights: Floats, parts: int) -> Floats:
+    shares = np.linspace(0, 1, parts + 1)
+    return np.unique(np.quantile(values, shares, weights=weights, method="inverted_cdf"))
+
+
+def _standardised(X: Floats, weights: Floats, block: _Block, question: int) -> Floats:
+    """A column per ramp that varies: the fields of `CoordinateMap`, then whether it is a step."""
+    values = np.clip(X[:, block.columns], block.low, block.high)
+    known = ~np.isnan(values)
+    # Any other ramp puts a missing answer at the mean, where it adds nothing to a linear score.
+    fill = 1.0 if block.marks_gaps else weights @ np.nan_to_num(values) / (weights @ known)
+    values = np.where(known, values, fill)
+    center, varies = np.average(values, 0, weights), np.ptp(values, axis=0) > 0
+    variance = np.average(np.square((values - center) * block.scale), 0, weights).sum()
+    scale = block.scale / np.sqrt(max(variance, block.least_variance) or 1.0)
+    fields = question, block.columns, block.low, block.high, fill, center, scale, block.is_step
+    return np.array(np.broadcast_arrays(*fields), dtype=float)[:, varies]
+
+
+def _factors(plain: CoordinateMap, X: Floats, weights: Floats, used: Bools) -> Floats:
+    """Principal components that beat noise, so that a battery of like questions can act as one."""
+    rows = plain.ramps(X)[:, used] * plain.scale[used] * np.sqrt(weights / weights.sum())[:, None]
+    values, vectors = np.linalg.eigh(rows.T @ rows)
+    noise = (1 + np.sqrt(len(np.unique(plain.question)) / weights.sum())) ** 2  # Marchenko-Pastur
+    kept = np.flatnonzero(values > noise)[::-1][:MOST_FACTORS]
+    signs = np.where(np.cos(np.arange(len(vectors))) @ vectors[:, kept] < 0, -1, 1)  # not LAPACK's
+    loadings = np.zeros((len(used), len(kept)))
+    loadings[used] = plain.scale[used, None] * vectors[:, kept] * signs
+    return loadings * np.sqrt(values[kept] - noise)

@@ -1,0 +1,78 @@
+"""The kernel, and the Gaussian algebra of latent scores that have it as their covariance.
+
+Each score has its own multiple of the kernel, and an intercept. A row's evidence on a score is a
+Gaussian site of some precision. Arrays of shape (n_scores, n_rows) hold one value for each.
+"""
+
+import numpy as np
+from scipy.linalg import blas, cholesky, lapack
+
+from metricbench._utils.arrays import Floats
+
+INTERCEPT_VARIANCE = 25.0
+LEAST_VARIANCE = 1e-9
+
+
+def squared_distances(a: Floats, b: Floats, products: Floats | None = None) -> Floats:
+    products = a @ b.T if products is None else products
+    squares = np.square(a).sum(axis=1)[:, None] + np.square(b).sum(axis=1) - 2 * products
+    return np.maximum(squares, 0, out=squares)
+
+
+def kernel_parts(a: Floats, b: Floats, linear: float, local: float) -> tuple[Floats, Floats]:
+    """The trend `linear` a.b and the bump `local` exp(-|a - b|^2), whose sum is the kernel."""
+    products = a @ b.T
+    return linear * products, local * np.exp(-squared_distances(a, b, products))
+
+
+class DenseSystem:
+    """For a kernel matrix. `inverses` are those of a score's covariance plus its sites' noise."""
+
+    def __init__(self, kernel: Floats, scales: Floats, precision: Floats) -> None:
+        self._kernel, self._scales = kernel, scales
+        self.inverses = np.empty((len(scales), *kernel.shape))
+        for inverse, scale, sites in zip(self.inverses, scales, precision, strict=True):
+            total = scale * kernel + INTERCEPT_VARIANCE
+            total.flat[:: len(total) + 1] += 1 / sites
+            root = cholesky(total.T, lower=True, overwrite_a=True, check_finite=False)
+            triangle = lapack.dpotri(root, lower=True, overwrite_c=True)[0]
+            np.add(triangle, triangle.T, out=inverse)
+            inverse.flat[:: len(total) + 1] /= 2
+        diagonals = np.einsum("kii->ki", self.inverses)
+        self.variance: Floats = np.maximum((1 - diagonals / precision) / precision, LEAST_VARIANCE)
+
+    def multiply(self, values: Floats) -> Floats:
+        """By each score's prior covariance."""
+        intercepts = INTERCEPT_VARIANCE * values.sum(axis=1, keepdims=True)
+        return self._scales[:, None] * (values @ self._kernel) + intercepts
+
+    def solve(self, values: Floats) -> Floats:
+        """By each score's prior covariance plus its sites' noise."""
+        return (self.inverses @ values[:, :, None])[:, :, 0]
+
+
+class LowRankSystem:
+    """The same for features whose products are the kernel, in time linear in the rows.
+
+    The last feature is 1, for the intercept. `prior` has each score's variance for each feature.
+    """
+
+    def __init__(self, features: Floats, prior: Floats, precision: Floats) -> None:
+        self._features, self._prior, self._precision = features, prior, precision
+        self.variance: Floats = np.empty(precision.shape)
+        self.covariances = np.empty((len(prior), features.shape[1], features.shape[1]))
+        for score, sites in enumerate(precision):
+            weighted = features * np.sqrt(sites)[:, None]
+            hessian = weighted.T @ weighted + np.diag(1 / prior[score])
+            root = lapack.dtrtri(cholesky(hessian, lower=True, check_finite=False), lower=True)[0]
+            whitened = blas.dtrmm(1.0, root, weighted.T, lower=True, overwrite_b=True)
+            self.variance[score] = np.einsum("ji,ji->i", whitened, whitened) / sites
+            self.covariances[score] = root.T @ root
+
+    def multiply(self, values: Floats) -> Floats:
+        return (values @ self._features * self._prior) @ self._features.T
+
+    def solve(self, values: Floats) -> Floats:
+        pull = (self._precision * values) @ self._features
+        fitted = (self.covariances @ pull[:, :, None])[:, :, 0] @ self._features.T
+        return self._precision * (values - fitted)

@@ -1,0 +1,214 @@
+"""BayesMetric, the estimator."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import ClassifierMixin, ClassNamePrefixFeaturesOutMixin
+
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.checks import (
+    COUNT,
+    Limits,
+    OneOf,
+    OrNone,
+    Range,
+)
+from metricbench.features.layout import Layout
+from metricbench.features.levels import find_levels
+from metricbench.learners.base import EmbeddingLearner
+from metricbench.learners.bayes_metric.coordinates import CoordinateMap, unit_map
+from metricbench.learners.bayes_metric.evidence import kernel_prior, learn_kernel
+from metricbench.learners.bayes_metric.posterior import Posterior, bears_out_order, class_contrasts
+from metricbench.learners.bayes_metric.predictor import KernelPredictor, classified
+from metricbench.learners.bayes_metric.repeats import MergedRows, merged_rows
+from metricbench.learners.bayes_metric.vote_fit import fit_vote
+from metricbench.neighbors.knn import Classified
+
+MOST_BATCHES = 4
+MANY_SCORES = 16  # each costs a factorisation for each batch, so with more there are fewer rows
+WARM_UPDATES, COLD_UPDATES = 3, 8
+SWITCH = OneOf(False, True)
+
+
+class BayesMetric(ClassNamePrefixFeaturesOutMixin, ClassifierMixin, EmbeddingLearner):
+    """A Gaussian-process classifier that learns one Euclidean distance, with no search.
+
+    Each question gets coordinates: indicators if it is nominal, or else a line and steps. The
+    kernel on them is a linear trend plus a bump, exp(-distance^2). Each question's relevance, and
+    the kernel's other numbers, maximise a prior plus a variational bound on the evidence.
+    It reads `LevelEncoder("int")`, whose rows say which answers were missing, as does a NaN.
+
+    Parameters
+    ----------
+    ordered_classes : bool, default=False
+        Whether the sorted classes are in a meaningful order. It is used if the rows bear it out.
+    relevance_sd : float in [0, 3], default=None
+        The prior's standard deviation for a log relevance. At 0, all questions weigh the same.
+        By default it is learned.
+    steps : bool, default=True
+        Whether ordered answers have steps. Without them they lie evenly on a line.
+    factors : bool, default=True
+        Whether up to three principal components of the answers are coordinates too.
+    local : bool, default=True
+        Whether the kernel has its bump. Without it, questions do not interact.
+    calibrate : bool, default=True
+        Whether leave-one-out predictions set the softmax's temperature.
+    max_iter : int, default=24
+        The steps of Adam. All are taken.
+    batch_size : int, default=500
+        Up to this many distinct rows, all are fitted at once. Beyond it, the distance comes from
+        up to four batches, and the vote from all rows through about this many centres.
+        It is halved for more than 17 classes.
+    layout : tuple of Feature, default=None
+        A `LevelEncoder("int").layout_`. By default it is that which the training rows bring from
+        `LevelEncoder`; without one, whole numbers that span at most 30 levels are ordinal.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The sorted labels.
+    relevance_ : ndarray of shape (n_questions,)
+        Each question's share of the squared distance. They sum to 1, unless no answer varies.
+    n_iter_ : int
+        The number of steps made.
+
+    Examples
+    --------
+    >>> X = [[answer, other] for answer in range(4) for other in range(3)] * 3
+    >>> model = BayesMetric().fit(X, [answer > 1 for answer, _ in X])
+    >>> model.predict([[0, 1], [3, 1]]).tolist(), int(model.relevance_.argmax())
+    ([False, True], 0)
+    """
+
+    _takes_gaps = True
+    _limits: ClassVar[Limits] = {
+        "relevance_sd": OrNone(Range(0, 3)),
+        "max_iter": COUNT,
+        "batch_size": Range(10, whole=True),
+        "ordered_classes": SWITCH,
+        "steps": SWITCH,
+        "factors": SWITCH,
+        "local": SWITCH,
+        "calibrate": SWITCH,
+    }
+
+    def __init__(
+        self,
+        ordered_classes: bool = False,
+        relevance_sd: float | None = None,
+        steps: bool = True,
+        factors: bool = True,
+        local: bool = True,
+        calibrate: bool = True,
+        max_iter: int = 24,
+        batch_size: int = 500,
+        layout: Layout | None = None,
+    ) -> None:
+        self.ordered_classes = ordered_classes
+        self.relevance_sd = relevance_sd
+        self.steps = steps
+        self.factors = factors
+        self.local = local
+        self.calibrate = calibrate
+        self.max_iter = max_iter
+        self.batch_size = batch_size
+        self.layout = layout
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn the distance, and the vote under it.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            Encoded rows. Those from `LevelEncoder` bring their layout and their gaps with them.
+        y : array-like of shape (n_samples,)
+            Their labels.
+        sample_weight : array-like of shape (n_samples,), default=None
+            A weight of 2 counts as two rows, so scale survey weights to a mean of 1 first.
+
+        Returns
+        -------
+        self : BayesMetric
+            The fitted learner.
+        """
+        self._learn(merged_rows(*self._training_data(X, y), sample_weight))
+        self.classes_ = np.unique(np.asarray(y))
+        self.n_iter_, self._n_features_out = self.max_iter, self._vote.centers.shape[1]
+        return self
+
+    def predict(self, X: Any) -> Any:
+        """Give each row its most probable class.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_queries, n_features)
+            Rows that are encoded as the training rows were.
+
+        Returns
+        -------
+        labels : ndarray of shape (n_queries,)
+            From `classes_`.
+        """
+        return self._classify(X, probabilities=False).labels
+
+    def predict_proba(self, X: Any) -> Any:
+        """Give each class's probability. None is 0 or 1.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_queries, n_features)
+            Rows that are encoded as the training rows were.
+
+        Returns
+        -------
+        probabilities : ndarray of shape (n_queries, n_classes)
+            In the order of `classes_`.
+        """
+        return self._classify(X, probabilities=True).probabilities
+
+    def _classify(self, X: Any, probabilities: bool) -> Classified:
+        X = self._new_rows(X)
+        return classified(self._map, self._vote, self.classes_, X, probabilities)
+
+    def _distance(self) -> CoordinateMap:
+        return self._map
+
+    def _own_predictor(self, X: Floats, codes: Ints) -> KernelPredictor:
+        return KernelPredictor(
+            codes=codes, distance=self._map, vote=self._vote, X=X, estimator=self
+        )
+
+    def _learn(self, rows: MergedRows) -> None:
+        X, counts = rows.distinct, rows.counts
+        weights, n_classes = counts.sum(axis=1), counts.shape[1]
+        filled = np.where(np.isnan(X), np.nan_to_num(np.fmin.reduce(X)), X)
+        levels = find_levels(filled, self._known_layout())
+        unit, is_step = unit_map(X, weights, levels, self.steps, self.factors)
+        points = unit.coordinates(X)
+        ordered = self.ordered_classes and bears_out_order(points, counts)
+        contrasts = class_contrasts(points, counts, ordered)
+        prior = kernel_prior(
+            unit.question,
+            is_step,
+            unit.n_factors,
+            n_classes,
+            ordered,
+            self.relevance_sd,
+            self.local,
+        )
+        size = self.batch_size // 2 if n_classes - 1 > MANY_SCORES else self.batch_size
+        most = np.clip(MANY_SCORES // (n_classes - 1), 2, MOST_BATCHES) * size
+        used = np.arange(min(len(X), most))
+        parts = np.array_split(used, -(-len(used) // size))
+        batches = [(points[part], Posterior(counts[part], contrasts)) for part in parts]
+        kernel = learn_kernel(prior, batches, self.max_iter)
+
+        self._map = unit.stretched(np.sqrt(kernel.weights))
+        self.relevance_ = self._map.relevance(X, weights, len(levels.layout))
+        points *= np.sqrt(kernel.weights)
+        posterior, updates = batches[0][1], WARM_UPDATES
+        if len(batches) > 1:
+            posterior, updates = Posterior(counts, contrasts), COLD_UPDATES
+        # A centre more for each question, so that a wide table's trend does not use them all up.
+        centers = size + len(levels.layout)
+        self._vote = fit_vote(rows, points, posterior, kernel, centers, updates, self.calibrate)

@@ -1,0 +1,153 @@
+"""Learning the distance: the kernel that is most probable given the labels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from metricbench._utils.arrays import Bools, Floats, Ints
+from metricbench.learners.bayes_metric.covariance import DenseSystem, kernel_parts
+from metricbench.learners.bayes_metric.posterior import Posterior
+
+# The prior is log-normal. These are its medians, and standard deviations of the logarithms.
+WIDTH, WIDTH_SD = 0.5, 1.0  # the variance of all questions' lines together
+STEPS, STEPS_SD = 0.5, 1.0  # a question's steps against its line
+LINEAR, LOCAL, PART_SD = 0.12, 0.25, 0.8  # the variances of the trend and of the bump
+SIGNAL_SD = 1.6  # of both together: tables range from noise to rules
+CONTRAST_SD = 0.7
+ORDERED_DECAY = 2.5  # the k-th polynomial in ordered classes has k to this power less variance
+
+# The log relevances' standard deviation starts at 1, which counts as this many questions' worth.
+SD_COUNT, MOST_SD = 4.0, 2.5
+SD_DELAY = 3  # steps, for the relevances to leave their start
+
+LEARNING_RATE, MOMENTUM, MEMORY, SOFTENING = 0.45, 0.6, 0.9, 0.1  # Adam's
+
+
+@dataclass(frozen=True)
+class Kernel:
+    weights: Floats
+    """Of each squared coordinate."""
+    scales: Floats
+    """Of each score's covariance."""
+    linear: float
+    local: float
+
+
+@dataclass(frozen=True)
+class KernelPrior:
+    """The logs of a `Kernel`'s numbers are `mean + design @ z`, for a standard normal z."""
+
+    mean: Floats
+    design: Floats
+    n_coordinates: int
+    n_learned: int
+    """How many of z, from the first, are log relevances whose standard deviation is learned."""
+    has_bump: bool
+
+    def kernel(self, z: Floats) -> Kernel:
+        values, split = np.exp(self.mean + self.design @ z), self.n_coordinates
+        return Kernel(values[:split], values[split:-2], values[-2], values[-1] * self.has_bump)
+
+
+def kernel_prior(
+    question: Ints,
+    is_step: Bools,
+    n_factors: int,
+    n_classes: int,
+    ordered: bool,
+    relevance_sd: float | None,
+    has_bump: bool,
+) -> KernelPrior:
+    """A relevance for each question and factor, and a few numbers that they all share."""
+    asked, owner = np.unique(question, return_inverse=True)
+    owner = np.r_[owner, len(asked) + np.arange(n_factors)]
+    steps = np.r_[is_step, np.zeros(n_factors)]
+    rank = np.log(np.arange(1, n_classes))
+    if ordered:  # the same logit between neighbouring classes takes more variance with more classes
+        scales = 2 * np.log(n_classes / 2) - ORDERED_DECAY * rank
+    else:
+        scales, rank = np.zeros(n_classes - 1), rank - rank.mean()
+    weights = np.log(WIDTH / max(len(asked), 1)) + steps * np.log(STEPS)
+    mean = np.r_[weights, scales, np.log([LINEAR / WIDTH, LOCAL])]
+
+    def effect(
+        weights: Floats | float = 0, scales: Floats | float = 0, linear: float = 0, local: float = 0
+    ) -> Floats:
+        column = np.empty(len(mean))
+        column[: len(owner)], column[len(owner) : -2], column[-2:] = (
+            weights,
+            scales,
+            (linear, local),
+        )
+        return column
+
+    sd = 1.0 if relevance_sd is None else relevance_sd
+    effects = [effect(sd * (owner == place)) for place in np.unique(owner)]
+    n_learned = len(effects) if relevance_sd is None else 0
+    effects += [
+        effect(WIDTH_SD, linear=-WIDTH_SD),  # narrows the bump and leaves the trend as it is
+        effect(STEPS_SD * steps),
+        effect(linear=PART_SD),
+        effect(local=PART_SD),
+        effect(linear=SIGNAL_SD, local=SIGNAL_SD),
+    ]
+    if n_classes > 2:
+        effects += [effect(scales=CONTRAST_SD * row) for row in (rank, *np.eye(n_classes - 1))]
+    return KernelPrior(mean, np.column_stack(effects), len(owner), n_learned, has_bump)
+
+
+def learn_kernel(prior: KernelPrior, batches: list[tuple[Floats, Posterior]], steps: int) -> Kernel:
+    """Climb the prior plus each batch's evidence lower bound, updating the posteriors on the way.
+
+    Adam needs no line search, which would fail on an objective that moves as the sites do.
+    """
+    z, first, second = np.zeros((3, prior.design.shape[1]))
+    sd, relevances = np.ones(len(z)), slice(prior.n_learned)
+    owners = prior.design[: prior.n_coordinates, relevances]
+    for step in range(1, steps + 1):
+        kernel = prior.kernel(z)
+        gradients, freedoms = zip(*(_gradient(kernel, *batch) for batch in batches), strict=True)
+        slope = prior.design.T @ sum(gradients) - z / sd**2
+        if prior.n_learned and step > SD_DELAY:
+            # Fisher's information on a log relevance, if all scores share its freedom equally.
+            squares = np.square(np.array(freedoms) @ owners).sum(axis=0)
+            information = squares / (2 * len(kernel.scales))
+            sd[relevances] = _relevance_sd(z[relevances], information, sd[0])
+        first = MOMENTUM * first + (1 - MOMENTUM) * slope
+        second = MEMORY * second + (1 - MEMORY) * slope**2
+        rate = LEARNING_RATE * min(1, 2 * (steps + 1 - step) / steps) / (1 - MOMENTUM**step)
+        z = z + rate * first / (np.sqrt(second / (1 - MEMORY**step)) + SOFTENING)
+    return prior.kernel(z)
+
+
+def _relevance_sd(log_relevances: Floats, information: Floats, current: float) -> float:
+    """MacKay's update of their standard deviation, which grows where most questions are idle."""
+    determined = np.sum(information / (information + current**-2))
+    variance = (log_relevances @ log_relevances + SD_COUNT) / (determined + SD_COUNT)
+    return min(float(np.sqrt(variance)), MOST_SD)
+
+
+def _gradient(kernel: Kernel, rows: Floats, posterior: Posterior) -> tuple[Floats, Floats]:
+    """Update `posterior`, and give the bound's gradient in the logs of the kernel's numbers.
+
+    The second result is the degrees of freedom that each coordinate takes up.
+    """
+    points = rows * np.sqrt(kernel.weights)
+    trend, bump = kernel_parts(points, points, kernel.linear, kernel.local)
+    matrix = trend + bump
+    system = DenseSystem(matrix, kernel.scales, posterior.precision)
+    posterior.update(system, steps=min(len(kernel.scales), 2))
+
+    def by_weight(pull: Floats) -> Floats:
+        """The gradient of sum(pull * matrix) in the coordinates' log weights."""
+        near = 2 * pull * bump
+        products = (kernel.linear * pull + near) @ points
+        return np.einsum("ij,ij->j", products, points) - near.sum(axis=1) @ points**2
+
+    # As for regression on the sites, twice the gradient in the matrix is a fit less a complexity.
+    dual, inverses = posterior.dual, system.inverses.reshape(len(kernel.scales), -1)
+    complexity = (kernel.scales @ inverses).reshape(matrix.shape)
+    pull = (dual.T * kernel.scales) @ dual - complexity
+    scales = kernel.scales * (((dual @ matrix) * dual).sum(axis=1) - inverses @ matrix.ravel())
+    parts = [np.vdot(pull, trend), np.vdot(pull, bump)]
+    return np.concatenate([by_weight(pull), scales, parts]) / 2, by_weight(complexity)

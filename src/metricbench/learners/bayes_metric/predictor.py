@@ -1,0 +1,89 @@
+"""A fitted BayesMetric as what classifies, shows its neighbours, certifies and is stored."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.packing import packed, unpacked
+from metricbench.certificates.radii import Bound
+from metricbench.features.moves import Moves
+from metricbench.learners.bayes_metric.certificate import KernelBound
+from metricbench.learners.bayes_metric.coordinates import CoordinateMap
+from metricbench.learners.bayes_metric.covariance import kernel_parts
+from metricbench.learners.bayes_metric.vote import KernelVote
+from metricbench.learners.predictors import Predictor
+from metricbench.neighbors.distance import TrainingRows
+from metricbench.neighbors.euclidean import blocks
+from metricbench.neighbors.knn import Classified, Voters, favouring
+from metricbench.neighbors.votes import Vote
+
+
+@dataclass(frozen=True, kw_only=True)
+class KernelPredictor(Predictor):
+    kind = CoordinateMap.kind
+
+    distance: CoordinateMap
+    vote: KernelVote
+    X: Floats
+
+    def classify(
+        self, X: Floats, votes: Sequence[Vote], probabilities: bool = True
+    ) -> list[Classified]:
+        return [
+            classified(self.distance, self.vote, np.unique(self.codes), X, probabilities)
+        ] * len(votes)
+
+    def voters(self, X: Floats, vote: Vote, count: int | None = None) -> list[Voters]:
+        """A row's vote is what it adds to the predicted class's logit; below 0, it speaks against.
+
+        A row that surprised the model counts for more than one that it expected. All the votes and
+        the intercept add up to the logit; only roughly in a large table, which has fewer centres.
+        """
+        own, found = self.vote, []
+        training, compare = self.distance.coordinates(self.X), self.distance.comparison(self.X)
+        for part in blocks(len(X), len(training)):
+            points = self.distance.coordinates(X[part])
+            similar = np.add(*kernel_parts(points, training, own.linear, own.local))
+            votes = similar * own.residuals.T[own.logits(points).argmax(axis=1)]
+            for squares, own_votes in zip(compare(X[part]), votes, strict=True):
+                rows = np.argsort(squares, kind="stable")[:count].copy()
+                found.append(Voters(rows, np.sqrt(squares[rows]), own_votes[rows]))
+        return found
+
+    def numbers(self) -> dict[str, Any]:
+        return self.distance.numbers() | {"kind": self.kind, "vote": packed(vars(self.vote))}
+
+    @classmethod
+    def from_numbers(
+        cls, numbers: dict[str, Any], training: TrainingRows
+    ) -> "KernelPredictor | CoordinateMap":
+        """Just the distance, if it was saved under another vote than its own."""
+        distance = CoordinateMap.from_numbers(numbers, training)
+        if "vote" not in numbers:
+            return distance
+        vote = KernelVote(**unpacked(numbers["vote"]))
+        return cls(codes=training.codes, distance=distance, vote=vote, X=training.X)
+
+    def _labels_and_bound(
+        self, vote: Vote, moves: Moves
+    ) -> tuple[Callable[[Floats], Ints], Bound | None]:
+        def winners(X: Floats) -> Ints:
+            return np.searchsorted(np.unique(self.codes), self.labels(X, vote))
+
+        return winners, KernelBound(self.distance, self.vote, moves)
+
+
+def classified(
+    distance: CoordinateMap, vote: KernelVote, classes: Any, X: Floats, probabilities: bool
+) -> Classified:
+    """A block of rows at a time. Probabilities take far longer than labels."""
+    winners, shares = [], []
+    for part in blocks(len(X), len(vote.centers)):
+        points = distance.coordinates(X[part])
+        winners.append(vote.logits(points).argmax(axis=1))
+        if probabilities:
+            shares.append(favouring(vote.probabilities(points), winners[-1]))
+    return Classified(classes[np.concatenate(winners)], np.vstack(shares) if shares else None)

@@ -1,0 +1,44 @@
+"""The training rows, with repeats merged."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_array
+
+from metricbench._utils.arrays import Floats, Ints
+from metricbench.errors import InputError
+
+
+@dataclass(frozen=True)
+class MergedRows:
+    distinct: Floats
+    """Sorted, then shuffled in a fixed way, so that the order given does not matter."""
+    counts: Floats
+    """The weight of each class in each distinct row. A weight is the same as a repeat."""
+    places: Ints
+    """Where each row given is in `distinct`. `codes` and `weights` are also of the rows given."""
+    codes: Ints
+    weights: Floats
+
+
+def merged_rows(X: Floats, codes: Ints, sample_weight: Any) -> MergedRows:
+    weights = np.ones(len(X)) if sample_weight is None else _checked(sample_weight, codes)
+    kept, places = weights > 0, np.zeros(len(X), np.intp)
+    comparable = np.where(np.isnan(X), np.inf, X)[kept]
+    rows, index = np.unique(comparable, axis=0, return_inverse=True)
+    order = np.random.RandomState(0).permutation(len(rows))
+    places[kept] = np.argsort(order)[index.ravel()]
+    counts = np.zeros((len(rows), codes.max() + 1))
+    np.add.at(counts, (places, codes), weights)
+    distinct = np.where(np.isinf(rows), np.nan, rows)[order]
+    return MergedRows(distinct, counts, places, codes, weights)
+
+
+def _checked(sample_weight: Any, codes: Ints) -> Floats:
+    weights: Floats = check_array(sample_weight, dtype=np.float64, ensure_2d=False)
+    if weights.shape != codes.shape or weights.min() < 0:
+        raise InputError(f"sample_weight must be {len(codes)} numbers, none of them negative")
+    if len(np.unique(codes[weights > 0])) < 2:
+        raise InputError("the rows whose weight is not zero have only one class, or none")
+    return weights

@@ -1,0 +1,55 @@
+"""From coordinates to class probabilities."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from metricbench._utils.arrays import Floats
+from metricbench.learners.bayes_metric.covariance import kernel_parts
+
+
+@dataclass(frozen=True)
+class KernelVote:
+    """A logit is an intercept plus the centres' coefficients, each times the kernel to its centre.
+
+    The centres are the distinct training rows, or in a large table some that stand for the rest.
+    """
+
+    centers: Floats
+    """Shape (n_centers, n_coordinates)."""
+    coefficients: Floats
+    """Shape (n_centers, n_classes)."""
+    intercept: Floats
+    linear: float
+    local: float
+    prior_variance: float
+    """Of a score, as a multiple of the kernel."""
+    explained: Floats
+    """The quadratic form, in a row's kernel values and a 1, by which training cut its variance."""
+    sharpness: float
+    """The inverse of the softmax's temperature."""
+    floor: float
+    """The probability that is spread evenly over the classes."""
+    residuals: Floats
+    """Each training row's own coefficients, (n_rows, n_classes). Only explanations read them."""
+
+    def similarities(self, points: Floats) -> Floats:
+        return np.add(*kernel_parts(points, self.centers, self.linear, self.local))
+
+    def logits(self, points: Floats) -> Floats:
+        """They alone settle the class: `probabilities` keeps their order."""
+        return self.similarities(points) @ self.coefficients + self.intercept
+
+    def probabilities(self, points: Floats) -> Floats:
+        similar = np.column_stack([self.similarities(points), np.ones(len(points))])
+        logits = similar[:, :-1] @ self.coefficients + self.intercept
+        variance = self.prior_variance * (self.linear * np.square(points).sum(axis=1) + self.local)
+        variance -= ((similar @ self.explained) * similar).sum(axis=1)
+        chances = softmax(self.sharpness * moderated(logits, variance), axis=1)
+        return (1 - self.floor) * chances + self.floor / len(self.intercept)
+
+
+def moderated(logits: Floats, variance: Floats) -> Floats:
+    """MacKay's shrinkage of uncertain logits, in which a gap of two has twice the variance."""
+    return logits / np.sqrt(1 + np.pi / 4 * np.maximum(variance, 0))[:, None]

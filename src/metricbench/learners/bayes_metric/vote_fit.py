@@ -1,0 +1,105 @@
+"""Fitting the vote to all rows, once the distance is known."""
+
+import numpy as np
+from scipy.linalg import lapack, solve_triangular
+from scipy.special import log_softmax, softmax
+
+from metricbench._utils.arrays import Floats
+from metricbench.learners.bayes_metric.covariance import (
+    INTERCEPT_VARIANCE,
+    LowRankSystem,
+    kernel_parts,
+)
+from metricbench.learners.bayes_metric.evidence import Kernel
+from metricbench.learners.bayes_metric.posterior import Posterior
+from metricbench.learners.bayes_metric.repeats import MergedRows
+from metricbench.learners.bayes_metric.vote import KernelVote, moderated
+
+CANDIDATES_PER_CENTER = 3
+RANK_TOLERANCE = 1e-7  # of the largest variance; a row with less of its own adds no centre
+MEAN_STEPS = 3
+# A Laplace prior on the log sharpness. It is centred below 0 because the distance has seen the rows
+# that are left out, and its tail is heavy because a few tables need much more.
+SHARPNESS_CENTER, SHARPNESS_SCALE, LOG_SHARPNESS = -0.1, 0.25, np.linspace(-1.2, 1.2, 25)
+FLOOR_ROWS, MOST_FLOOR, LEAST_FLOOR = 0.1, 0.01, 1e-9
+ROWS_AT_ONCE = 2048
+
+
+def fit_vote(
+    rows: MergedRows,
+    points: Floats,
+    posterior: Posterior,
+    kernel: Kernel,
+    max_centers: int,
+    updates: int,
+    calibrate: bool,
+) -> KernelVote:
+    """`points` are the coordinates of the distinct rows."""
+    centers, whitener = _centers(points[: CANDIDATES_PER_CENTER * max_centers], kernel, max_centers)
+    features = np.ones((len(points), len(centers) + 1))
+    for start in range(0, len(points), ROWS_AT_ONCE):
+        part = slice(start, start + ROWS_AT_ONCE)
+        features[part, :-1] = _kernel(points[part], centers, kernel) @ whitener.T
+    prior = np.outer(kernel.scales, np.ones(features.shape[1]))
+    prior[:, -1] = INTERCEPT_VARIANCE
+    for _ in range(updates):
+        precision = posterior.precision
+        system = LowRankSystem(features, prior, precision)
+        posterior.update(system, MEAN_STEPS)
+
+    scale, sharpness = float(kernel.scales.mean()), 1.0
+    if calibrate:
+        beyond = kernel.linear * np.einsum("ij,ij->i", points, points) + kernel.local
+        beyond -= np.einsum("ij,ij->i", features, features) - 1
+        sharpness = _sharpness(posterior, system.variance, precision, scale * beyond)
+    slopes = (posterior.dual @ features * prior).T @ posterior.contrasts.T
+    to_features = np.eye(len(centers) + 1)
+    to_features[:-1, :-1] = whitener
+    explained = np.diag(np.r_[np.full(len(centers), scale), 0]) - system.covariances.mean(axis=0)
+    residuals = rows.weights * posterior.residuals(rows.places, rows.codes)
+    return KernelVote(
+        centers=centers,
+        coefficients=whitener.T @ slopes[:-1],
+        intercept=slopes[-1],
+        linear=float(kernel.linear),
+        local=float(kernel.local),
+        prior_variance=scale,
+        explained=to_features.T @ explained @ to_features,
+        sharpness=sharpness,
+        floor=float(np.clip(FLOOR_ROWS / posterior.counts.sum(), LEAST_FLOOR, MOST_FLOOR)),
+        residuals=(residuals.T * kernel.scales) @ posterior.contrasts.T,
+    )
+
+
+def _kernel(a: Floats, b: Floats, kernel: Kernel) -> Floats:
+    return np.add(*kernel_parts(a, b, kernel.linear, kernel.local))
+
+
+def _centers(candidates: Floats, kernel: Kernel, most: int) -> tuple[Floats, Floats]:
+    """The rows that pivoted Cholesky picks, and the inverse of their kernel matrix's root."""
+    matrix = _kernel(candidates, candidates, kernel)
+    root, pivots, rank, _ = lapack.dpstrf(matrix, tol=RANK_TOLERANCE * matrix.max(), lower=True)
+    rank = min(rank, most)
+    whitener = solve_triangular(root[:rank, :rank], np.eye(rank), lower=True)
+    return candidates[pivots[:rank] - 1], whitener
+
+
+def _sharpness(posterior: Posterior, variance: Floats, precision: Floats, beyond: Floats) -> float:
+    """The posterior mean, in logs, given how well each row is predicted without itself.
+
+    A Gaussian prior cannot expect classes with a clear gap between them, so it is too timid on
+    those. Taking a row's site out of the posterior shows this, with no refit.
+    `beyond` is each row's prior variance that the centres do not span.
+    """
+    counts, contrasts = posterior.counts, posterior.contrasts
+    # A class of one row cannot be predicted without it, which says nothing about the others.
+    rows, classes = np.nonzero(counts * (counts.sum(axis=0) > 1.5))
+    weights, totals = counts[rows, classes], counts.sum(axis=1)[rows]
+    left_out, variance = np.minimum(weights, 1), variance[:, rows]
+    cavity = variance / np.maximum(1 - variance * precision[:, rows] * left_out / totals, 1e-9)
+    mean = posterior.mean[:, rows] - cavity * left_out * posterior.residuals(rows, classes)
+    logits = moderated((contrasts @ mean).T, cavity.mean(axis=0) + beyond[rows])
+    truth = np.arange(len(rows)), classes
+    fits = [weights @ log_softmax(by * logits, axis=1)[truth] for by in np.exp(LOG_SHARPNESS)]
+    belief = softmax(np.array(fits) - np.abs(LOG_SHARPNESS - SHARPNESS_CENTER) / SHARPNESS_SCALE)
+    return float(np.exp(belief @ LOG_SHARPNESS))

@@ -1,0 +1,161 @@
+"""What is particular to BayesMetric. The contract suite and scikit-learn's checks run on it too."""
+
+import dataclasses
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import plain
+import pytest
+from made_up import answers, central_differences, numbers, questionnaire, survey
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+from sklearn.pipeline import make_pipeline
+
+from metricbench import BayesMetric, LevelEncoder, MetricClassifier
+from metricbench.features.moves import Moves
+from metricbench.learners.bayes_metric.certificate import KernelBound
+from metricbench.learners.bayes_metric.covariance import INTERCEPT_VARIANCE, kernel_parts
+from metricbench.learners.bayes_metric.evidence import _gradient, kernel_prior
+from metricbench.learners.bayes_metric.posterior import Posterior, class_contrasts
+from metricbench.neighbors.votes import NO_VOTE
+
+AWKWARD = {
+    "class of one row": lambda X, y: (X, np.r_[3, y[1:]]),
+    "all rows identical": lambda X, y: (np.ones_like(X), y),
+    "empty column": lambda X, y: (np.column_stack([X, np.full(len(X), np.nan)]), y),
+    "huge": lambda X, y: (X * 1e28, y),
+    "tiny": lambda X, y: (X * 1e-100, y),
+    "far apart": lambda X, y: (X + 1000 * y[:, None], y),
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("settings", [{"ordered_classes": True}, {"batch_size": 10}])
+@pytest.mark.parametrize("case", AWKWARD)
+def test_no_probability_is_0_or_1(case, settings):
+    X, y = AWKWARD[case](*answers(n=30))
+    chances = BayesMetric(**settings).fit(X, y).predict_proba(X)
+    assert ((chances > 0) & (chances < 1)).all()
+    np.testing.assert_allclose(chances.sum(axis=1), 1)
+
+
+@pytest.mark.parametrize("batch_size", [500, 100])
+def test_it_is_nearer_known_probabilities_than_a_logistic_regression_on_steps(batch_size):
+    rng = np.random.default_rng(0)
+    X = rng.integers(1, 6, (900, 8)).astype(float)
+    truth = 1 / (
+        1 + np.exp(3 - X[:, 0] + np.array([1.5, 1.5, 0, -1.5, -1.5])[X[:, 1].astype(int) - 1])
+    )
+    y, steps = rng.random(450) < truth[:450], np.hstack([X > level for level in range(1, 5)])
+    model, peer = BayesMetric(batch_size=batch_size).fit(X[:450], y), LogisticRegression()
+    ours = model.predict_proba(X[450:])[:, 1]
+    its = peer.fit(steps[:450], y).predict_proba(steps[450:])[:, 1]
+    assert np.abs(ours - truth[450:]).mean() < np.abs(its - truth[450:]).mean()
+    assert model.relevance_[:2].min() > 2 * model.relevance_[2:].mean()
+
+
+def test_it_learns_an_interaction_that_no_trend_can():
+    X = np.random.default_rng(0).integers(0, 2, (160, 5))
+    y = X[:, 0] ^ X[:, 1]
+    with_bump, without = (BayesMetric(local=local).fit(X[:80], y[:80]) for local in (True, False))
+    assert with_bump.score(X[80:], y[80:]) == 1 and without.score(X[80:], y[80:]) < 0.7
+
+
+def test_a_true_order_of_classes_helps_and_a_false_one_is_set_aside():
+    X, y = answers(n=460, classes=6)
+
+    def loss(labels, ordered):
+        model = BayesMetric(ordered_classes=ordered).fit(X[:60], labels[:60])
+        return log_loss(labels[60:], model.predict_proba(X[60:]))
+
+    assert loss(y, True) < loss(y, False)
+    codes = np.array([2, 5, 0, 3, 1, 4])[y]
+    assert loss(codes, True) == loss(codes, False)
+
+
+def test_the_order_of_rows_does_not_matter():
+    X, y = answers()
+    first, second = BayesMetric().fit(X, y), BayesMetric().fit(X[::-1], y[::-1])
+    np.testing.assert_array_equal(first.predict_proba(X), second.predict_proba(X))
+
+
+def test_a_skipped_question_can_tell_the_class_in_a_pipeline_as_in_the_classifier():
+    frame, y = survey(n=80)[0], np.arange(80) // 40
+    frame.loc[y == 1, "pain"] = np.nan
+    piped = make_pipeline(LevelEncoder(), BayesMetric()).fit(frame[::2], y[::2])
+    with pytest.warns(UserWarning, match="gives the class away"):
+        whole = MetricClassifier().fit(frame[::2], y[::2])
+    assert piped.score(frame[1::2], y[1::2]) == 1
+    np.testing.assert_allclose(piped.predict_proba(frame), whole.predict_proba(frame))
+
+
+def test_a_missing_ordinal_answer_is_certified_against_every_level():
+    frame, y = questionnaire(2, n=60, questions=3)
+    frame["q0"] = pd.Categorical.from_codes(np.where(np.arange(60) % 3, 3 * y, -1), [*"abcd"], True)
+    model, gaps = MetricClassifier().fit(frame, y), frame[::3]
+    holds = np.ones(len(gaps), bool)
+    for level in frame["q0"].cat.categories:
+        holds &= model.predict(gaps.assign(q0=level)) == model.predict(gaps)
+    others = [
+        plain.exact_radius(
+            lambda rows: model.predict(rows.assign(q0=np.nan)), gaps.drop(columns="q0"), row, 1
+        )
+        for row in range(len(gaps))
+    ]
+    assert list(model.certify(gaps, up_to=1)) == list(holds * others)
+    assert list(holds * others) != others
+
+
+def test_the_training_rows_votes_add_up_to_the_logit():
+    frame, y = survey()
+    X = LevelEncoder().fit_transform(frame)
+    model = BayesMetric().fit(X, y)
+    found = model._own_predictor(np.array(X), y).voters(np.array(X[:9]), NO_VOTE)
+    logits = model._vote.logits(model.transform(X[:9]))
+    totals = [voters.votes.sum() for voters in found] + model._vote.intercept[logits.argmax(axis=1)]
+    np.testing.assert_allclose(totals, logits.max(axis=1), atol=1e-3)
+
+
+def test_the_gradient_is_that_of_regression_on_the_sites():
+    X, y = numbers()
+    counts = np.eye(3)[y]
+    posterior = Posterior(counts, class_contrasts(X - X.mean(axis=0), counts, False))
+    prior = kernel_prior(np.arange(4), np.arange(4) == 0, 0, 3, False, 1.0, True)
+    z = np.full(prior.design.shape[1], 0.3)
+    for _ in range(60):
+        gradient = _gradient(prior.kernel(z), X, posterior)[0]
+    targets = posterior.mean + posterior.dual / posterior.precision
+
+    def evidence(z):
+        kernel, total = prior.kernel(z), 0
+        points = X * np.sqrt(kernel.weights)
+        matrix = sum(kernel_parts(points, points, kernel.linear, kernel.local))
+        for scale, sites, target in zip(kernel.scales, posterior.precision, targets, strict=True):
+            noisy = scale * matrix + INTERCEPT_VARIANCE + np.diag(1 / sites)
+            total -= (target @ np.linalg.solve(noisy, target) + np.linalg.slogdet(noisy)[1]) / 2
+        return total
+
+    np.testing.assert_allclose(
+        prior.design.T @ gradient, central_differences(evidence, z), atol=1e-5
+    )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_bound_never_exceeds_brute_force(seed):
+    frame, y = questionnaire(seed, n=80, questions=7, classes=2 + seed % 2)
+    encoder = LevelEncoder().fit(frame)
+    X = encoder.transform(frame)
+    model = BayesMetric().fit(X, y)
+    if seed % 3 == 0:  # all bump, so that the trend cannot hide a fault
+        model._vote = dataclasses.replace(model._vote, linear=0.0)
+    moves = Moves.of_layout(encoder.layout_)
+    bound, radii = KernelBound(model._map, model._vote, moves), []
+    for row, own, winner in zip(np.array(X), moves.answers(X), model.predict(X), strict=True):
+        radii.append(bound(row, own, winner, 7))
+        for size in range(1, radii[-1] + 1 if radii[-1] > 1 else 0):
+            every = combinations(moves.targets(own), size)
+            chosen = np.array([c for c in every if len(set(moves.question_of[[*c]])) == size])
+            moved = moves.moved(row[None], own[None], np.zeros(len(chosen), int), chosen)
+            assert (model.predict(moved) == winner).all()
+    assert seed % 3 == 0 or max(radii) > 1

@@ -1,0 +1,51 @@
+# BayesMetric with one part taken out, on the first three splits of bayes_metric.yaml.
+name: bayes_metric_ablation
+datasets:
+  - {name: car, split: {train: 200, folds: 4}}
+  - {name: nursery, split: {train: 200, folds: 4}}
+  - {name: hayes_roth, split: {train: 66, folds: 4}}
+  - {name: lymphography, split: {train: 71, folds: 4}}
+  - {name: lev, split: {train: 200, folds: 4}}
+  - {name: swd, split: {train: 200, folds: 4}}
+  - {name: era, split: {train: 200, folds: 4}}
+  - {name: cmc, split: {train: 200, folds: 4}}
+  - {name: german, split: {train: 200, folds: 4}}
+  - {name: esl, split: {train: 200, folds: 4}}
+  - {name: balance, split: {train: 200, folds: 4}}
+  - {name: breast, split: {train: 138, folds: 4}}
+  - {name: post_operative, split: {train: 43, folds: 4}}
+  - {name: flare, split: {train: 200, folds: 4}}
+  - {name: cleveland, split: {train: 148, folds: 4}}
+  - {name: dermatology, split: {train: 179, folds: 4}}
+  - {name: mammographic, split: {train: 200, folds: 4}}
+  - fair_redbook
+  - ces11
+  - vote92
+  - wvs_usa
+  - kakadu
+  - jobs2
+  - uk_smoking
+  - aus_health
+  - wisconsin
+  - icu
+  - strep_tb
+  - indo_rct
+  - std_reinfection
+  - arrests
+  - zoo
+encodings: [tuned]
+methods:
+  - {name: no_bump, base: bayes_metric, settings: {local: false}}
+  - {name: no_steps, base: bayes_metric, settings: {steps: false}}
+  - {name: no_factors, base: bayes_metric, settings: {factors: false}}
+  - {name: no_relevance, base: bayes_metric, settings: {relevance_sd: 0}}
+  - {name: no_calibration, base: bayes_metric, settings: {calibrate: false}}
+  - {name: no_order, base: bayes_metric, settings: {ordered_classes: false}}
+  - {name: soft_vote, base: bayes_metric, vote: soft}
+seeds: [200, 201, 202]
+trials: 22
+ties: share
+score: log_loss
+neighbors: [3]
+measures: []
+variants: []
