@@ -6,6 +6,9 @@ from importlib import import_module
 from pathlib import Path
 
 BENCHMARKS = [
+    "release.default_fit",
+    "release.mladv_fits",
+    "release.planning",
     "mladv.speed",
     "mladv.accuracy",
     "mladv.profile",

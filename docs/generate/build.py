@@ -6,13 +6,13 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from generate import adrodml, api, evidence, leaderboard, mladv_claims, mladv_tables
+from generate import adrodml, api, bayes_metric, evidence, leaderboard, mladv_claims, mladv_tables
 from generate.config_keys import keys_table, scores_table
 from metricbench._utils.files import write_text
 from metricbench.data.catalogue.entries import catalogue
-from metricbench.report.plots.scores import score_plots
+from metricbench.report.plots.comparison import score_plots
+from metricbench.report.plots.convergence import training_plots
 from metricbench.report.plots.style import Plot
-from metricbench.report.plots.training import training_plots
 
 ROOT = Path(__file__).parents[2]
 STUB = ROOT / "src" / "metricbench" / "__init__.pyi"
@@ -54,6 +54,7 @@ def pages(reference: evidence.Reference, plots: list[Plot]) -> dict[str, str]:
         "adrodml": adrodml,
         "leaderboard": leaderboard,
         "api": api,
+        "bayes": bayes_metric,
         "scores_table": scores_table,
         "keys_table": keys_table,
         "catalogue": catalogue(),

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 from generate.evidence import Reference, rows_of, table, with_error
-from metricbench.report.plots.robustness import robustness_plot
+from metricbench.report.plots.changed_answers import robustness_plot
 from metricbench.report.plots.style import Plot
 from metricbench.report.statistics import holm
 from metricbench.report.study import Study, in_each_encoding

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from metricbench.report.details import confusion_table, score_tables
-from metricbench.report.plots.robustness import robustness_plots
-from metricbench.report.plots.scores import score_plots
+from metricbench.report.plots.changed_answers import robustness_plots
+from metricbench.report.plots.comparison import score_plots
 from metricbench.report.score_titles import ShownScore
+from metricbench.report.side_tables import confusion_table, score_tables
 from metricbench.report.study import CELL, Study
 from metricbench.report.tables import Cell, Table, latex, main_tables, markdown
 from metricbench.report.verdict import interval_of, verdicts

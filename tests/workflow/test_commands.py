@@ -24,17 +24,19 @@ QUESTION = "$(touch ran) {x} `touch ran` [bold]$\\frac$ 痛み"
 FILE = "it's $(touch ran) {a}; <b>.csv"
 
 
-def test_the_tutorial(tmp_path):
+def test_the_tutorial_and_the_recipe(tmp_path):
     shutil.copytree(ROOT / "docs" / "example", tmp_path, dirs_exist_ok=True)
-    tutorial = (ROOT / "docs" / "tutorial.md").read_text()
+    tutorial = "".join(
+        (ROOT / "docs" / name).read_text() for name in ("tutorial.md", "distances.md")
+    )
     env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
     for language, code in re.findall(r"```(sh|python)\n(.*?)```", tutorial, re.DOTALL):
         interpreter = ["sh", "-e"] if language == "sh" else [BIN / "python"]
         subprocess.run([*interpreter, "-c", code], cwd=tmp_path, env=env, check=True)
     found = scores(tmp_path, "survey")
     assert (set(found["status"]), found["seed"].nunique()) == ({"ok"}, 10)
-    means = found.groupby("method")["accuracy"].mean()
-    assert means["mladv"] > means["euclidean"] > means["majority"]
+    means = found.groupby("method")["log_loss"].mean()
+    assert max(means["bayes_metric"], means["mladv"]) < means["euclidean"] < means["majority"]
     predictions = pd.read_csv(tmp_path / "predictions.csv")
     assert list(predictions["Patient ID"]) == [f"P{2000 + row}" for row in range(5)]
     likeliest = predictions.filter(like="p(").idxmax(axis=1).str[2:-1]
@@ -42,6 +44,19 @@ def test_the_tutorial(tmp_path):
     model = MetricClassifier.load(tmp_path / "results/survey/models/survey.parquet")
     new = pd.read_csv(tmp_path / "new_patients.csv", sep=";", skiprows=2, keep_default_na=False)
     assert list(predictions["certified"]) == list(model.certify(new))
+    similar = pd.read_csv(tmp_path / "similar.csv")
+    lines = (tmp_path / "survey.csv").read_text().splitlines()
+    named = [lines[line - 1].split(";")[0] for line in similar["neighbor_line"]]
+    assert named == list(similar["neighbor_Patient ID"]) and len(named) == 15
+    for picture in ("second_hospital-calibration", "map", "clusters"):
+        assert (tmp_path / f"{picture}.png").stat().st_size > 5000
+    assert pd.read_csv(tmp_path / "clusters.csv")["cluster"].nunique() == 3
+    pairs, learned = (
+        pd.read_csv(tmp_path / "pairs.csv"),
+        pd.read_csv(tmp_path / "learned.csv", index_col=0),
+    )
+    assert pairs["match"].is_unique and not set(pairs["match"]) & set(pairs["alone"])
+    assert pairs["distance"].mean() < 0.7 * learned.to_numpy().mean()
 
 
 @pytest.fixture(scope="module")

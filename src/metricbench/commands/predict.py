@@ -19,4 +19,5 @@ def predictions(cases: Cases, certify_up_to: int | None, threshold: float | None
     columns.append(("mostly_missing", mostly_missing))
     if mostly_missing.any():
         print_notes([f"{mostly_missing.sum()} row(s) lack most answers; see mostly_missing."])
-    return columns + cases.copied([model.table.target.name])
+    outcome = model.table.target.name  # which, if it came from Python with no name, is y
+    return columns if outcome in cases.features else columns + cases.copied([outcome])

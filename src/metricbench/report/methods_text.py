@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from metricbench.report.own_file import OwnFile
+from metricbench.report.file_section import OwnFile
 from metricbench.report.verdict import listed
 
 NADEAU = "Nadeau and Bengio (2003). Inference for the generalization error. Machine Learning 52."

@@ -12,13 +12,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from metricbench._utils import parquet
 from metricbench._utils.files import write_text
 from metricbench.data.table_file import origin_of
-from metricbench.report.details import confusion_table, failures, score_tables
+from metricbench.report.file_section import OwnFile
 from metricbench.report.methods_text import methods_paragraph
-from metricbench.report.own_file import OwnFile
-from metricbench.report.plots.robustness import robustness_plots
-from metricbench.report.plots.scores import rank_plot, score_plots
+from metricbench.report.plots.changed_answers import robustness_plots
+from metricbench.report.plots.comparison import rank_plot, score_plots
+from metricbench.report.plots.convergence import training_plots
 from metricbench.report.plots.style import DPI, Plot
-from metricbench.report.plots.training import training_plots
+from metricbench.report.side_tables import confusion_table, failures, score_tables
 from metricbench.report.statistics import Ranking
 from metricbench.report.study import Study, load_study
 from metricbench.report.tables import latex, main_tables, markdown

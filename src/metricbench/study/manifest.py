@@ -18,7 +18,7 @@ def manifest_name(plan: Plan) -> str:
     modules = ["metricbench.study.collect"]
     if plan.models:
         modules.append("metricbench.study.best_model")
-    return digest([list(plan.jobs), _description(plan), source_digest(modules, everything=True)])
+    return digest([list(plan.jobs), _description(plan), source_digest(modules)])
 
 
 def write_manifest(plan: Plan, path: Path) -> None:

@@ -26,4 +26,5 @@ STUDY: dict[str, Any] = {
     "ties": "share",
     "measures": USUAL_MEASURES,
     "variants": [],
+    "vote": None,
 }

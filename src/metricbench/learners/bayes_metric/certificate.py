@@ -19,7 +19,7 @@ from metricbench.certificates.changes import after_each_move, worst_gains
 from metricbench.features.moves import Moves
 from metricbench.learners.bayes_metric.coordinates import CoordinateMap
 from metricbench.learners.bayes_metric.covariance import squared_distances
-from metricbench.learners.bayes_metric.vote import KernelVote
+from metricbench.learners.bayes_metric.kernel_vote import KernelVote
 
 ROUNDING = 1e-9  # of the sum of the terms' sizes; a lead within it proves nothing
 

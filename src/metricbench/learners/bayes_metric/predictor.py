@@ -13,7 +13,7 @@ from metricbench.features.moves import Moves
 from metricbench.learners.bayes_metric.certificate import KernelBound
 from metricbench.learners.bayes_metric.coordinates import CoordinateMap
 from metricbench.learners.bayes_metric.covariance import kernel_parts
-from metricbench.learners.bayes_metric.vote import KernelVote
+from metricbench.learners.bayes_metric.kernel_vote import KernelVote
 from metricbench.learners.predictors import Predictor
 from metricbench.neighbors.distance import TrainingRows
 from metricbench.neighbors.euclidean import blocks

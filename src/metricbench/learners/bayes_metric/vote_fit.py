@@ -11,9 +11,9 @@ from metricbench.learners.bayes_metric.covariance import (
     kernel_parts,
 )
 from metricbench.learners.bayes_metric.evidence import Kernel
+from metricbench.learners.bayes_metric.kernel_vote import KernelVote, moderated
 from metricbench.learners.bayes_metric.posterior import Posterior
 from metricbench.learners.bayes_metric.repeats import MergedRows
-from metricbench.learners.bayes_metric.vote import KernelVote, moderated
 
 CANDIDATES_PER_CENTER = 3
 RANK_TOLERANCE = 1e-7  # of the largest variance; a row with less of its own adds no centre
