@@ -24,5 +24,8 @@ def fit_method(name, X, y, layout=None, **settings):
 
 def run_of(learner, train, test, layout=None, vote=THREE_NEAREST):
     """What a measure is given, for a learner that has been fitted to `train`."""
-    predictor, job = learner._predictor(train.X, train.codes), SimpleNamespace(origin="", seed=0)
+    predictor, job = (
+        learner._predictor(train.X, train.codes),
+        SimpleNamespace(origin="", seed=0, encoding="int"),
+    )
     return Run(job, predictor, vote, layout, train, test, *test.predictions(predictor, [vote]))

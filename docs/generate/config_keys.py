@@ -26,7 +26,8 @@ def keys_table(name: str) -> str:
             default = "required"
         else:
             default = f"`{json.dumps(field.default)}`" if field.default else ""
-        lines.append(f"| `{key}` | {default} | {field.description} |")
+        meaning = " ".join((field.description or "").split())
+        lines.append(f"| `{key}` | {default} | {meaning} |")
     return "\n".join(lines)
 
 

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from made_up import seeds, survey
 from sklearn import metrics
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -90,6 +91,34 @@ def test_a_method_with_nothing_to_choose_is_fitted_once(monkeypatch):
     result = run_job(job_of("bayes_metric", {"test": 0.25, "folds": 3}, vote="soft"), table_of())
     assert (len(fits), result["n_trials"], result["vote"]) == (1, 0, None)
     assert result["accuracy"] > 0.8
+
+
+class Encoded(ClassifierMixin, BaseEstimator):
+    """Does its own encoding, which only a typed DataFrame allows."""
+
+    def fit(self, X, y):
+        assert X["pain"].cat.ordered
+        self.pipeline_ = make_pipeline(LevelEncoder("bin"), LogisticRegression()).fit(X, y)
+        return self
+
+    def predict(self, X):
+        return self.pipeline_.predict(X)
+
+    def predict_proba(self, X):
+        return self.pipeline_.predict_proba(X)
+
+
+@pytest.mark.parametrize(
+    ("raw", "same", "encoding"),
+    [("test_job:Encoded", LOGISTIC, "bin"), ("test_job:LevelEncoder", "euclidean", "int")],
+)
+def test_a_raw_method_gets_the_typed_frame(raw, same, encoding):
+    found, expected = (
+        run_job(job_of(method, encodings=[name], score="log_loss"), table_of())
+        for method, name in (({"name": "own", "estimator": raw}, "raw"), (same, encoding))
+    )
+    assert found["log_loss"] == pytest.approx(expected["log_loss"])
+    assert job_of("lmnn", encodings=["raw", "tuned"]).encoding == "tuned"
 
 
 def test_draws_of_features_are_nested():

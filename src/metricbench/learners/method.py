@@ -30,7 +30,7 @@ class Method:
     """As "module:function", which takes the training data and gives the stages of the search."""
     settings: dict[str, Any] = field(default_factory=dict)
     input: str | None = None
-    """The one encoding that it reads. By default it takes those of the study."""
+    """The one encoding that it reads. By default it takes those of the study, or of its entry."""
     vote: str | None = None
     """It is "own" if it settles its probabilities itself, so that no vote is chosen for it."""
     takes_gaps: bool = False

@@ -11,7 +11,7 @@ from metricbench.report.score_titles import ShownScore
 from metricbench.study.spec import ANY_ENCODING
 from metricbench.study.stored import Results, load_results
 from metricbench.tuning.prediction import Prediction
-from metricbench.tuning.spec import TUNED_ENCODING
+from metricbench.tuning.spec import RAW, TUNED_ENCODING
 
 CELL = ["dataset", "variant", "method", "encoding"]
 
@@ -96,8 +96,9 @@ def in_each_encoding(rows: pd.DataFrame) -> pd.DataFrame:
     """Each method's results for each encoding that it was run in, on whichever data set."""
     parts = []
     for _, own in rows.groupby("method", sort=False):
-        encodings = [name for name in own["encoding"].unique() if name != ANY_ENCODING]
+        encodings = [name for name in own["encoding"].unique() if name not in (ANY_ENCODING, RAW)]
         parts += [in_encoding(own, name) for name in encodings or [ANY_ENCODING]]
+        parts.append(own[own["encoding"] == RAW])
     return pd.concat(parts).sort_index(kind="stable").reset_index(drop=True)
 
 

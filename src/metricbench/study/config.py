@@ -19,9 +19,9 @@ from metricbench.errors import unknown
 from metricbench.learners.registry import METHODS
 from metricbench.study.measures.registry import MEASURE_NAMES, USUAL_MEASURES
 from metricbench.tuning.scores import SCORES
-from metricbench.tuning.spec import TUNED_ENCODING, VOTES
+from metricbench.tuning.spec import RAW, TUNED_ENCODING, VOTES
 
-ENCODINGS = ("int", "bin", TUNED_ENCODING)
+ENCODINGS = ("int", "bin", TUNED_ENCODING, RAW)
 NAME = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,59}"
 
 
@@ -209,7 +209,8 @@ class Config(Strict):
     datasets: Annotated[list[DatasetEntry], SOME, DISTINCT]
     """Catalogue names, or data set entries."""
     encodings: Annotated[list[Encoding], SOME, DISTINCT]
-    """Of `int`, `bin` and `tuned`, with which each job chooses between those two."""
+    """Of `int`, `bin` and `tuned`, with which each job chooses between those two; and `raw`, with
+    which your own estimator gets the typed DataFrame, and a built-in method is `tuned`."""
     methods: Annotated[list[MethodEntry], SOME, DISTINCT]
     """Method names, or method entries."""
     seeds: Annotated[list[Seed], SOME, DISTINCT]

@@ -19,7 +19,7 @@ from metricbench.study.measures.registry import functions_for
 from metricbench.study.recipes import PlannedTable, plan_table
 from metricbench.study.spec import ANY_ENCODING, Job
 from metricbench.tuning.scores import SCORES
-from metricbench.tuning.spec import tuning_of
+from metricbench.tuning.spec import RAW, TUNED_ENCODING, tuning_of
 
 NO_VARIANT = Variant.model_construct(name="")
 
@@ -97,8 +97,7 @@ def _jobs(
     runs = filter(None, [method.estimator, method.space, *measures])
     code = _code("metricbench.study.job", *map(module_of, runs))
     split = table.split.model_dump(exclude_defaults=True)
-    any_will_do = method.input or table.no_ordinal
-    for encoding in ["int"] if any_will_do else entry.encodings or config.encodings:
+    for label, encoding in _encodings(method, table, entry.encodings or config.encodings).items():
         tuning = tuning_of(
             method,
             encoding=encoding,
@@ -115,7 +114,7 @@ def _jobs(
             yield Job(
                 **vars(tuning),
                 dataset=dataset.name,
-                encoding=ANY_ENCODING if any_will_do else encoding,
+                encoding=label,
                 method=entry.name,
                 seed=seed,
                 variant=variant.name,
@@ -126,6 +125,20 @@ def _jobs(
                 measures=measures,
                 code=code,
             )
+
+
+def _encodings(method: Method, table: PlannedTable, asked: list[str]) -> dict[str, str]:
+    """From each job's label to its encoding. Those that make no difference share one job."""
+    found = {}
+    for name in asked:
+        if name == RAW and not method.built_in:
+            found[RAW] = RAW
+        elif method.input or table.no_ordinal:
+            found[ANY_ENCODING] = "int"
+        else:
+            encoding = TUNED_ENCODING if name == RAW else name
+            found[encoding] = encoding
+    return found
 
 
 @cache

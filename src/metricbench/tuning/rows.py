@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -14,13 +15,16 @@ from metricbench.tuning.prediction import Prediction
 
 @dataclass(frozen=True)
 class Rows:
-    X: Floats
+    X: Any
+    """An array; or the typed DataFrame, for a method that takes it raw."""
     codes: Ints
     n_classes: int
     weights: Floats | None = None
 
     @cached_property
-    def _distinct(self) -> tuple[Floats, Ints]:
+    def _distinct(self) -> tuple[Any, Ints]:
+        if not isinstance(self.X, np.ndarray):
+            return self.X, np.arange(len(self.X))
         distinct, index = np.unique(self.X, axis=0, return_inverse=True)
         return distinct, index.ravel()
 

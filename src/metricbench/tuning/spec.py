@@ -7,6 +7,8 @@ from metricbench.learners.method import Method
 from metricbench.tuning.scores import SCORES
 
 TUNED_ENCODING = "tuned"
+RAW = "raw"
+"""The encoding that is none: the estimator gets the typed DataFrame."""
 VOTES = ("top_k", "soft")
 
 

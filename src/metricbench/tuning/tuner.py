@@ -24,7 +24,7 @@ from metricbench.tuning.search import (
     adjusted,
     best_of,
 )
-from metricbench.tuning.spec import Tuning
+from metricbench.tuning.spec import RAW, Tuning
 from metricbench.tuning.splits import Folds
 
 
@@ -69,8 +69,10 @@ class Tuner:
 
     def encoded(self, encoding: str, *parts: Ints) -> tuple[LevelEncoder, list[Rows]]:
         """Each part's rows, by an encoder that has seen only the first."""
-        encoder = LevelEncoder(encoding).fit(self.table.features.iloc[parts[0]])
-        X, codes = encoder._encode(self.table.features, self.tuning.takes_gaps), self.table.codes
+        features, codes = self.table.features, self.table.codes
+        # A raw method gets the layout too, for the features' kinds and levels.
+        encoder = LevelEncoder("int" if encoding == RAW else encoding).fit(features.iloc[parts[0]])
+        X = features.iloc if encoding == RAW else encoder._encode(features, self.tuning.takes_gaps)
         n_classes = len(self.table.class_names)
         return encoder, [
             Rows(X[rows], codes[rows], n_classes, relative_weights(self.table, rows))

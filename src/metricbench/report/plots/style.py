@@ -22,7 +22,7 @@ MARKERS = "osD^vP*X"
 REGION_COLOURS = {"support": "#117733", "vulnerable": "#DDAA33", "robust": "#332288"}
 BAND = "Means over the splits, ± one standard error."
 DPI = 160
-LINES = {"int": "--", "bin": "-", "any": "-", "tuned": "-."}
+LINES = {"int": "--", "bin": "-", "any": "-", "tuned": "-.", "raw": ":"}
 
 matplotlib.rcParams.update(
     {

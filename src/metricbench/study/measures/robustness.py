@@ -5,6 +5,7 @@ import numpy as np
 from metricbench._utils.arrays import Floats
 from metricbench.features.moves import Moves
 from metricbench.study.measures.run import Records, Run
+from metricbench.tuning.spec import RAW
 from metricbench.tuning.splits import seed_from
 
 MOST_ROWS = 500
@@ -13,10 +14,10 @@ DRAWS_PER_ROW = 4
 
 
 def robustness(run: Run) -> Records:
-    """On the first test rows, which are in random order. With no categorical answer, nothing."""
+    """On the first test rows, which are in random order. It needs encoded categorical answers."""
     X, codes = run.test.X[:MOST_ROWS], run.test.codes[:MOST_ROWS]
     predictor, moves = run.predictor, Moves.of_layout(run.layout)
-    if not (most := min(MOST_CHANGES, moves.n_questions)):
+    if not (most := min(MOST_CHANGES, moves.n_questions)) or run.job.encoding == RAW:
         return
     right = predictor.labels(X, run.vote) == codes
     radii = predictor.certify(X[right], run.vote, moves, most)
