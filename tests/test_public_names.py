@@ -10,6 +10,7 @@ import pytest
 import sklearn
 from made_up import survey
 from numpydoc.docscrape import NumpyDocString
+from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 from studies import ROOT
 
@@ -61,7 +62,15 @@ def test_a_pipeline_passes_the_layout_on(output, tmp_path):
 def test_rows_keep_the_layout_only_while_it_is_true_of_them():
     encoder = LevelEncoder().fit(survey()[0])
     X = encoder.transform(survey()[0])
-    for kept in (X[:5], X[[3, 1]], X[X[:, 0] > 1], pickle.loads(pickle.dumps(X))):
+    for kept in (
+        X[:5],
+        X[[3, 1]],
+        X[X[:, 0] > 1],
+        X.copy(),
+        *train_test_split(X),
+        X[:4, :],
+        pickle.loads(pickle.dumps(X)),
+    ):
         assert layout_of(kept) == encoder.layout_
     for changed in (X[:, ::-1], 2 * X, X[0], np.hstack([X, X]), X.T):
         assert layout_of(changed) is None

@@ -83,7 +83,7 @@ def test_the_order_of_rows_does_not_matter():
 def test_a_skipped_question_can_tell_the_class_in_a_pipeline_as_in_the_classifier():
     frame, y = survey(n=80)[0], np.arange(80) // 40
     frame.loc[y == 1, "pain"] = np.nan
-    piped = make_pipeline(LevelEncoder(), BayesMetric()).fit(frame[::2], y[::2])
+    piped = make_pipeline(LevelEncoder(keep_gaps=True), BayesMetric()).fit(frame[::2], y[::2])
     with pytest.warns(UserWarning, match="gives the class away"):
         whole = MetricClassifier().fit(frame[::2], y[::2])
     assert piped.score(frame[1::2], y[1::2]) == 1

@@ -2,10 +2,12 @@
 
 import html
 import re
+import shutil
 from contextlib import chdir
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from made_up import survey
 from sklearn.calibration import calibration_curve
@@ -20,12 +22,13 @@ from metricbench.tuning.prediction import Prediction
 METHODS = ["majority", "mvdm", {"name": "logistic_regression", "trials": 2}]
 
 
-def study_of(folder, frame, methods=METHODS, **options):
+def study_of(folder, frame, methods=METHODS, config=(), **options):
     """Runs the steps that the workflow would, and gives the page's text."""
     with chdir(folder):
         frame.to_csv("ward.csv", index=False)
         entry = {"name": "ward", "file": "ward.csv", "target": "outcome", **options}
-        config = {"score": "log_loss", "seeds": [*range(6)], "trials": 1, "measures": ["details"]}
+        usual = {"score": "log_loss", "seeds": [*range(6)], "trials": 1, "measures": ["details"]}
+        config = usual | dict(config)
         plan = plan_of(datasets=[entry], methods=methods, encodings=["tuned"], **config)
         ((name, table),) = plan.tables.items()
         data, manifest = f"data/{name}.parquet", "plan/jobs.json"
@@ -107,13 +110,48 @@ def test_both_models_are_saved_and_neighbours_are_the_files_own_rows(rare):
     assert found[["neighbor", "line", "id"]].to_numpy().tolist() == [[50, 52, "P50"]]
 
 
+def test_one_split_is_called_too_few_and_no_test_is_claimed(tmp_path):
+    frame, y = survey()
+    text = study_of(tmp_path, frame.assign(outcome=y), ["majority", "gower"], {"seeds": [0]})
+    assert "It takes more splits to tell. Gower did best." in text and "t-test" not in text
+
+
 def test_nothing_is_interpreted_when_nothing_beats_guessing(tmp_path):
     frame = survey(n=120)[0].assign(outcome=np.random.default_rng(3).choice(["a", "b"], 120))
     text = study_of(tmp_path, frame, ["majority", "gower"])
-    assert re.search("(No|Not reliably)\\. ", text) and "does not reliably beat guessing" in text
+    assert "Not reliably." in text and "does not reliably beat guessing" in text
     for part in ("Choosing a threshold", "How far apart", "Splits that agree"):
         assert part not in text
     assert not (tmp_path / "plots" / "ward" / "map.png").exists()
+
+
+def test_an_effect_of_skipping_is_not_put_down_to_the_answers(tmp_path):
+    frame, rng = survey(n=200)[0], np.random.default_rng(0)
+    ill = rng.random(200) < 0.4
+    frame.loc[rng.random(200) < np.where(ill, 0.8, 0.05), "age"] = np.nan
+    text = study_of(tmp_path, frame.assign(outcome=ill), ["majority", "bayes_metric"])
+    assert re.search(
+        r"age .{,20} “True” rises from \d+% at [\d.]+ to [89]\d% with no answer 6 of", text
+    )
+
+
+def test_oversampled_cases_stay_the_event_and_a_fixed_distance_finds_what_matters(tmp_path):
+    """Cases are most of the rows and few of the people. Accuracy cannot see them found."""
+    rng = np.random.default_rng(0)
+    noise = pd.DataFrame(rng.choice([*"abc"], (160, 21))).add_prefix("q")
+    ill = np.arange(160) < 100
+    smoker = np.where(rng.random(160) < np.where(ill, 0.95, 0.15), "yes", "no")
+    frame = noise.assign(
+        smoker=smoker, w=np.where(ill, 1, 30), outcome=np.where(ill, "ill", "well")
+    )
+    config = {"score": "accuracy", "vote": "soft"}
+    text = study_of(tmp_path, frame, ["majority", "gower"], config, weight="w")
+    assert "In part. Gower ranks rows reliably better" in text
+    assert "--threshold 0.053" in text and "probability of “ill” reaches" in text
+    assert "Splits that agree smoker" in text
+    shutil.rmtree(tmp_path / "data")
+    run_step("report", [str(tmp_path)])
+    assert "Choosing a threshold" not in (tmp_path / "report.html").read_text()
 
 
 def test_the_calibration_curve_is_scikit_learns():

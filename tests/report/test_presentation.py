@@ -78,7 +78,9 @@ def test_failures_are_counted_and_cannot_win():
     assert [row[1] for row in main_tables(study)[0].rows] == [
         Cell("60.0 ± 10.0", best=True), Cell("90.0 ± 0.0 (1 of 3 failed)"), Cell("all 3 failed"),
     ]  # fmt: skip
-    assert "Lucky and Broken gave no result on some splits" in next(verdicts(study)).text
+    text = next(verdicts(study)).text
+    assert text.startswith("Of the methods that finished every split, Steady had the highest")
+    assert "Lucky and Broken gave no result on some splits" in text and "ahead" not in text
 
 
 def test_the_verdict_names_what_is_close_and_the_margins():

@@ -7,6 +7,7 @@ import plain
 import pyarrow.parquet as pq
 import pytest
 from made_up import questionnaire, survey
+from sklearn.model_selection import KFold, cross_val_score
 
 from metricbench import MetricClassifier
 from metricbench._utils import parquet
@@ -184,3 +185,24 @@ def test_weights_move_the_vote_and_are_saved(vote, tmp_path):
     fitted.save(tmp_path / "model")
     for model in (fitted, MetricClassifier.load(tmp_path / "model")):
         np.testing.assert_allclose(model.predict_proba(rows)[:, 1], 0.9, atol=0.005)
+
+
+def test_the_default_method_heeds_balanced_accuracy():
+    frame, y = survey(n=300)
+    rare = (y == 1) & (np.random.default_rng(0).random(300) < 0.3)
+    plain_fit, balanced = (
+        MetricClassifier(scoring=score).fit(frame[:150], rare[:150]).predict(frame[150:])
+        for score in ("accuracy", "balanced_accuracy")
+    )
+    recalls = [predicted[rare[150:]].mean() for predicted in (plain_fit, balanced)]
+    assert recalls[0] < 0.5 < recalls[1]
+
+
+@pytest.mark.parametrize("method", ["gower", "logistic_regression", "euclidean"])
+def test_a_notebook_can_show_it(method):
+    assert method in fit(method)._repr_html_()
+
+
+def test_a_cut_outcome_can_be_cross_validated():
+    y = FRAME["age"] + np.random.default_rng(0).normal(0, 5, 90)
+    assert cross_val_score(MetricClassifier(cut=2), FRAME, y, cv=KFold(2)).min() > 0.8

@@ -106,4 +106,5 @@ def test_a_whole_study_of_format_1_opens_and_makes_its_report(tmp_path):
     assert CliRunner().invoke(app, ["report", str(folder)]).exit_code == 0
     for name in ("table.csv", "table.md"):
         assert (folder / name).read_text() == (released / name).read_text()
-    assert "How far apart the answers are" in (folder / "report.html").read_text()
+    page = (folder / "report.html").read_text()
+    assert "How far apart the answers are" in page and "3-fold cross-validation" in page

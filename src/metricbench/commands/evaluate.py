@@ -76,7 +76,9 @@ class Evaluation:
         rows = []
         for name, value in self.scores.items():
             shown = ShownScore(name)
-            interval = " to ".join(map(shown.number, self.intervals[name]))
+            low, high = self.intervals[name]
+            # If every draw scores alike, as when all rows are right, the bootstrap tells nothing.
+            interval = f"{shown.number(low)} to {shown.number(high)}" if high - low > 1e-9 else "–"
             texts = [shown.label, shown.number(value), interval, shown.number(self.guessing[name])]
             rows.append(list(map(Cell, texts)))
         caption = f"{self._model.method} on {len(self.prediction.truth):,} labelled rows."

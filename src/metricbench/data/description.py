@@ -40,11 +40,5 @@ class Description(Strict):
     def ignored_names(self) -> list[str]:
         return [column.name for column in self.columns if column.kind == "ignored"]
 
-    @property
-    def rarest_class(self) -> int:
-        """Its index; among equals, the last. Of two classes, it is the event."""
-        counts = [count for _, count in self.classes]
-        return max(code for code, count in enumerate(counts) if count == min(counts))
-
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True)

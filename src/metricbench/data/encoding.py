@@ -25,8 +25,7 @@ def _passing_on_its_layout(encoder: type[Encoder]) -> type[Encoder]:
 
     @wraps(transform)
     def with_its_layout(self: Encoder, X: Any) -> Any:
-        rows = transform(self, X)
-        return with_layout(rows, self.layout_, np.isnan(self._encode(X, keep_gaps=True)))
+        return with_layout(transform(self, X), self.layout_)
 
     encoder.transform = with_its_layout  # type: ignore[method-assign]
     return encoder
@@ -49,6 +48,9 @@ class LevelEncoder(TransformerMixin, BaseEstimator):
     ----------
     encoding : {"int", "bin"}, default="int"
         How an ordinal column is encoded.
+    keep_gaps : bool, default=False
+        Leave NaN for a missing number, or a missing rank, in place of the median. `BayesMetric`
+        takes those, and a study gives them to it.
 
     Attributes
     ----------
@@ -65,10 +67,11 @@ class LevelEncoder(TransformerMixin, BaseEstimator):
            [1., 0., 0.]])
     """
 
-    _limits: ClassVar[Limits] = {"encoding": OneOf("int", "bin")}
+    _limits: ClassVar[Limits] = {"encoding": OneOf("int", "bin"), "keep_gaps": OneOf(False, True)}
 
-    def __init__(self, encoding: str = "int") -> None:
+    def __init__(self, encoding: str = "int", keep_gaps: bool = False) -> None:
         self.encoding = encoding
+        self.keep_gaps = keep_gaps
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Find each column's kind and levels, and the statistics that fill and scale it.
@@ -117,11 +120,8 @@ class LevelEncoder(TransformerMixin, BaseEstimator):
         """
         return self._encode(X)
 
-    def _encode(self, X: Any, keep_gaps: bool = False) -> Floats:
-        """Always a plain array, whatever scikit-learn's `transform_output` is set to.
-
-        With `keep_gaps`, a missing answer that has one column to itself is NaN.
-        """
+    def _encode(self, X: Any) -> Floats:
+        """Always a plain array, whatever scikit-learn's `transform_output` is set to."""
         check_is_fitted(self)
         columns = self._columns(X, reset=False)
         encoded = np.empty((len(columns[0][1]), self.layout_[-1].stop))
@@ -137,7 +137,7 @@ class LevelEncoder(TransformerMixin, BaseEstimator):
                 encoded[:, feature.columns] = numbers == steps
             else:
                 encoded[:, feature.columns] = filled + 1 if len(steps) == 1 else filled >= steps
-            if keep_gaps and feature.kind != "nominal" and len(steps) == 1:
+            if self.keep_gaps and feature.kind != "nominal" and len(steps) == 1:
                 encoded[np.isnan(numbers[:, 0]), feature.start] = np.nan
         return encoded
 

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from metricbench._utils.arrays import Bools, Floats, Ints
 from metricbench._utils.checks import Limits, check_settings, learnable_codes
 from metricbench.errors import InputError
-from metricbench.features.encoded import gaps_of, layout_of
+from metricbench.features.encoded import layout_of
 from metricbench.features.layout import Layout, is_int
 from metricbench.learners.predictors import NeighborPredictor, Predictor
 from metricbench.neighbors.distance import Distance, Embedding, LinearMap
@@ -23,7 +23,7 @@ class Learner(BaseEstimator):
 
     _limits: ClassVar[Limits] = {}
     _takes_gaps: ClassVar[bool] = False
-    """Whether it reads a missing answer as NaN, and not as what the encoder filled in."""
+    """Whether it takes NaN for a missing answer."""
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn the distance.
@@ -72,9 +72,9 @@ class Learner(BaseEstimator):
     def _training_data(self, X: Any, y: Any) -> tuple[Floats, Ints]:
         """Check the settings and the data, and give X as float64 and y as class indices."""
         check_settings(self)
-        self._layout_of_rows, gaps = layout_of(X), gaps_of(X)
+        self._layout_of_rows = layout_of(X)
         X, y = validate_data(self, X, y, dtype=np.float64, order="C", ensure_all_finite=False)
-        return self._finite(X, gaps), learnable_codes(y)
+        return self._finite(X), learnable_codes(y)
 
     def _known_layout(self, only_int: bool = True) -> Layout | None:
         """The `layout` argument, or else the training rows' own if this learner can read it."""
@@ -85,26 +85,19 @@ class Learner(BaseEstimator):
 
     def _new_rows(self, X: Any) -> Floats:
         check_is_fitted(self)
-        gaps = gaps_of(X)
         X = validate_data(self, X, dtype=np.float64, reset=False, ensure_all_finite=False)
-        return self._finite(X, gaps)
+        return self._finite(X)
 
-    def _finite(self, X: Floats, gaps: Bools | None) -> Floats:
-        """`gaps` are where the encoder filled an answer in."""
-        if self._takes_gaps:
-            self._check_values(np.where(np.isnan(X), 0.0, X))
-            return X if gaps is None else np.where(gaps, np.nan, X)
-        self._check_values(X)
-        return X
-
-    def _check_values(self, X: Floats) -> None:
-        if not max(X.max(), -X.min()) <= LARGEST_VALUE:
-            row, column = np.argwhere(~(np.abs(X) <= LARGEST_VALUE))[0]
+    def _finite(self, X: Floats) -> Floats:
+        known = np.where(np.isnan(X), 0.0, X) if self._takes_gaps else X
+        if not max(known.max(), -known.min()) <= LARGEST_VALUE:
+            row, column = np.argwhere(~(np.abs(known) <= LARGEST_VALUE))[0]
             name = getattr(self, "feature_names_in_", range(X.shape[1]))[column]
             raise InputError(
                 f"column {name!r} has {X[row, column]:g} in row {row}; NaN, infinity and values "
                 f"beyond {LARGEST_VALUE:g} must be filled in or scaled first"
             )
+        return X
 
     def _report(self, message: str) -> None:
         if self.verbose:

@@ -20,6 +20,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from metricbench._utils.arrays import Floats, Ints
 from metricbench._utils.checks import COUNT, Limits, OneOf, OrNone, check_settings
+from metricbench.data.inference import cuts
 from metricbench.data.inference.target import labels_of_names, target_of_labels
 from metricbench.data.inference.understand import understand_frame
 from metricbench.data.reading.sheet import distinct_names, from_frame
@@ -29,6 +30,7 @@ from metricbench.learners.registry import METHODS
 from metricbench.models.model import Model, fit_model
 from metricbench.models.model_file import load_model, save_model
 from metricbench.models.similar import similar_rows
+from metricbench.neighbors.distance import Embedding
 from metricbench.neighbors.euclidean import blocks
 from metricbench.neighbors.knn import favouring
 from metricbench.tuning.defaults import FOLDS, NEIGHBORS, TRIALS
@@ -56,7 +58,8 @@ class MetricClassifier(
         How many settings to try, in all the encodings that the method reads.
     scoring : str, default="accuracy"
         What tuning optimises: a score from docs/config.md. Some need y to have an order, as
-        numbers, an ordered Categorical and answers on a known scale do.
+        numbers, an ordered Categorical and answers on a known scale do. The default method tunes
+        nothing, and only heeds "balanced_accuracy", for which it weighs the classes alike.
     random_state : int, RandomState or None, default=None
         Draws the folds and the settings.
     vote : {"top_k", "soft"}, default=None
@@ -188,6 +191,28 @@ class MetricClassifier(
         codes, shares = self._fitted_model().classify(self._encoded(X))
         assert shares is not None
         return favouring(shares[:, np.argsort(self._places)], self._places[codes])
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Give the accuracy of `predict`.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_queries, n_features)
+            New rows.
+        y : array-like of shape (n_queries,)
+            Their labels; or their numbers, if the training rows' were cut into classes.
+        sample_weight : array-like of shape (n_queries,), default=None
+            How much each row counts.
+
+        Returns
+        -------
+        accuracy : float
+            From 0 to 1.
+        """
+        thresholds = self._fitted_model().description.thresholds
+        if thresholds and np.asarray(y).dtype.kind in "iuf":
+            y = np.array(cuts.class_names(thresholds))[cuts.class_codes(np.asarray(y), thresholds)]
+        return super().score(X, y, sample_weight)
 
     def certify(self, X: Any, up_to: int | None = None) -> Ints:
         """Find how many of each row's answers can change without changing its prediction.
@@ -337,6 +362,11 @@ class MetricClassifier(
         """`labels` are in the order of the model's classes, which need not be the sorted one."""
         self._model, self._row_names, self.classes_ = model, row_names, np.unique(labels)
         self._places = np.searchsorted(self.classes_, labels)
+        self.__dict__.pop("_n_features_out", None)
+        if isinstance(model.predictor.distance, Embedding):
+            self._n_features_out = model.coordinates(model.encoded(model.table.features[:1])).shape[
+                1
+            ]
         described = pd.DataFrame(model.description.as_json()["columns"]).set_index("name")
         self.columns_ = described[["kind", "levels", "reason"]]
         chosen = {"encoding": model.encoder.encoding, "n_neighbors": model.vote.n_neighbors}
@@ -362,11 +392,6 @@ class MetricClassifier(
 
     def _encoded(self, X: Any) -> Floats:
         return self._model.encoded(self._features(X))
-
-    @property
-    def _n_features_out(self) -> int:
-        model = self._fitted_model()
-        return model.coordinates(model.encoded(model.table.features[:1])).shape[1]
 
     def _fitted_model(self) -> Model:
         check_is_fitted(self, "_model")

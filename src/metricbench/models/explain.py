@@ -53,23 +53,36 @@ def question_shares(model: Model) -> dict[str, float]:
 
 
 def usual_answers(values: pd.Series) -> list[Any]:
-    """A question's common levels, in order; or a number's 10th, 50th and 90th percentiles."""
+    """A question's common levels, in order, or a number's 10th, 50th and 90th percentiles.
+
+    None follows them if the question is often skipped, since that can tell more than any answer.
+    """
+    skipped = [None] if values.isna().mean() >= RARE else []
     if not isinstance(values.dtype, pd.CategoricalDtype):
-        return values.quantile([0.1, 0.5, 0.9], interpolation="nearest").dropna().unique().tolist()
+        usual = values.quantile([0.1, 0.5, 0.9], interpolation="nearest").dropna().unique()
+        return [*usual.tolist(), *skipped]
     shares = values.value_counts(normalize=True)
     common = shares.index[: max(2, min(MOST_LEVELS, (shares >= RARE).sum()))]
-    return [level for level in values.cat.categories if level in common]
+    return [*(level for level in values.cat.categories if level in common), *skipped]
 
 
-def effects(model: Model, name: str, answers: list[Any]) -> Floats:
-    """The mean probabilities if every row gave one of the `answers`: a row for each of those."""
+def effects(model: Model, answers: dict[str, list[Any]]) -> dict[str, Floats]:
+    """For each question, the mean probabilities if every row gave one of these answers to it."""
     features = model.table.features
     drawn = np.random.RandomState(0).permutation(len(features))[:ROWS_FOR_EFFECTS]
-    rows = features.iloc[np.tile(drawn, len(answers))].copy()
-    rows[name] = pd.array(np.repeat(answers, len(drawn)), dtype=features[name].dtype)
-    shares = model.probabilities(model.encoded(rows)).reshape(len(answers), len(drawn), -1)
     weights = None if model.table.weights is None else model.table.weights[drawn] + 1e-300
-    return np.average(shares, axis=1, weights=weights)
+    longest = max(map(len, answers.values()), default=1)
+    given = features.iloc[np.zeros(longest, int)].copy()
+    for name, own in answers.items():
+        given[name] = pd.array(own + own[:1] * (longest - len(own)), dtype=features[name].dtype)
+    X, encoded, found = model.encoded(features.iloc[drawn]), model.encoded(given), {}
+    for feature in model.encoder.layout_:
+        if count := len(answers.get(feature.name, [])):
+            rows = np.tile(X, (count, 1))
+            rows[:, feature.columns] = encoded[:count, feature.columns].repeat(len(X), axis=0)
+            shares = model.probabilities(rows).reshape(count, len(X), -1)
+            found[feature.name] = np.average(shares, axis=1, weights=weights)
+    return found
 
 
 def map_of_rows(model: Model) -> dict[str, Any]:

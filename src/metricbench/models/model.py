@@ -33,7 +33,6 @@ class Model:
     vote: Vote
     method: str
     settings: dict[str, Any]
-    takes_gaps: bool
 
     @property
     def description(self) -> Description:
@@ -48,14 +47,16 @@ class Model:
 
     @property
     def event(self) -> int:
-        return self.description.rarest_class
+        """The rarest class, by weight; among equals, the last. It matters if there are two."""
+        sizes = np.bincount(self.table.codes, self.table.weights)
+        return int(np.flatnonzero(sizes == sizes.min())[-1])
 
     def read(self, sheet: Sheet, decimal: str | None = None) -> tuple[pd.DataFrame, list[str]]:
         """The sheet's rows, typed as the training rows are, and warnings about new answers."""
         return new_rows(sheet, self.description.used_columns, decimal)
 
     def encoded(self, features: pd.DataFrame) -> Floats:
-        return self.encoder._encode(features, self.takes_gaps)
+        return self.encoder._encode(features)
 
     def coordinates(self, X: Floats) -> Floats:
         if not isinstance(self.distance, Embedding):
@@ -98,12 +99,4 @@ def fit_model(method: str, tuning: Tuning, table: Table, n_folds: int, seed: int
         raise InputError(f"{method} could not be fitted: {outcome.trials[-1].reason}")
     encoder, (rows,) = tuner.encoded(winner.encoding, everything)
     predictor = tuner.fit(winner.settings, encoder, rows)
-    return Model(
-        table,
-        encoder,
-        predictor,
-        winner.vote,
-        method,
-        tuning.settings | winner.settings,
-        tuning.takes_gaps,
-    )
+    return Model(table, encoder, predictor, winner.vote, method, tuning.settings | winner.settings)

@@ -39,7 +39,8 @@ def save_model(model: Model, path: Path, **more: Any) -> None:
         "model",
         method=model.method,
         encoding=model.encoder.encoding,
-        takes_gaps=model.takes_gaps,
+        keep_gaps=model.encoder.keep_gaps,
+        event=model.event,
         settings=model.settings,
         neighbors=model.vote.n_neighbors,
         ties=vars(model.vote).get("ties"),
@@ -53,11 +54,9 @@ def load_model(path: Path) -> tuple[Model, dict[str, Any]]:
     stored, header = parquet.read(path, "model")
     try:
         table = stored_table(stored, header)
-        encoder = LevelEncoder(header["encoding"]).fit(table.features)
-        takes_gaps = header.get("takes_gaps", False)
-        training = TrainingRows(
-            encoder._encode(table.features, takes_gaps), table.codes, encoder.layout_
-        )
+        encoder = LevelEncoder(header["encoding"], header.get("keep_gaps", False))
+        encoder.fit(table.features)
+        training = TrainingRows(encoder._encode(table.features), table.codes, encoder.layout_)
         numbers = header.get("distance") or header["classifier"]
         predictor = _class_of(numbers["kind"]).from_numbers(numbers, training)
         if isinstance(predictor, Distance):
@@ -66,9 +65,7 @@ def load_model(path: Path) -> tuple[Model, dict[str, Any]]:
                 distance=predictor, X=training.X, codes=training.codes, weights=weights
             )
         vote = _vote_of(header)
-        return Model(
-            table, encoder, predictor, vote, header["method"], header["settings"], takes_gaps
-        ), header
+        return Model(table, encoder, predictor, vote, header["method"], header["settings"]), header
     except (LookupError, TypeError, ValueError) as error:
         raise InputError(f"{path} is damaged ({error!r})") from None
 

@@ -84,7 +84,7 @@ class OwnFile:
                 )
                 shown = ShownScore(name)
                 ends = shown.within_range([mean - half_width, mean + half_width])
-                interval = " to ".join(map(shown.number, ends)) if len(values) > 1 else "–"
+                interval = " to ".join(map(shown.number, ends)) if half_width > 1e-9 else "–"
                 texts = [
                     shown.label,
                     shown.number(mean),
@@ -97,7 +97,9 @@ class OwnFile:
 
     @cached_property
     def event(self) -> int:
-        return self.about.rarest_class
+        """The class that a saved model's threshold is for, which is the rarest."""
+        counts = [count for _, count in self.about.classes]
+        return (self.distance or {}).get("event", len(counts) - 1 - int(np.argmin(counts[::-1])))
 
     @property
     def threshold(self) -> float | None:
@@ -131,6 +133,8 @@ class OwnFile:
             question | {"title": titles[question["name"]], "finding": found.get(question["name"])}
             for question in self.distance["questions"]
         ]
+        order = list(found)
+        every.sort(key=lambda one: order.index(one["name"]) if one["finding"] else len(order))
         # A model of format 1 has no findings, so its largest shares stand for them.
         shown = [one for one in every if _matters(one["finding"]) or not found][:MOST_SHOWN]
         return shown, [one for one in every if one not in shown]

@@ -28,46 +28,52 @@ class AgainstGuessing:
 
     def beaten_by(self, column: Column) -> bool | None:
         """In the study's score, or at least in ranking the rows. None if the study cannot tell."""
-        if GUESSING not in self.verdict.standing.index or self._too_few_splits:
+        means = self.study.score.sign * self.verdict.standing["mean"]
+        if GUESSING not in means.index:
             return None
+        if self._too_few_splits:
+            return None if means[column] > means[GUESSING] else False
         return self._leads(column, self.study.score_name) or self._leads(column, "roc_auc")
 
     def in_words(self, classes: list[str], event: int) -> str:
         study, winner, standing = self.study, self.verdict.winner, self.verdict.standing
         if winner is None or GUESSING not in standing.index:
             return "The study lacks the method majority, so it cannot say what beats guessing."
-        if winner == GUESSING:
-            return (
-                f"No. In {study.score.title}, no method beats guessing by the class shares alone."
-            )
-        name, guess = study.method_title(*winner), standing.loc[GUESSING]
-        unit = "%" if study.score.percent else ""
-        own, guessed = (
-            study.number(mean) + unit for mean in (standing["mean"].iloc[0], guess["mean"])
-        )
-        figures = f"Its {study.score.title} is {own}, against {guessed} for guessing"
-        if study.score.sign < 0 and guess["mean"]:
-            figures += f", or {guess['behind'] / guess['mean']:.0%} lower"
-        practice = self._in_practice(winner, classes, event)
         if self._too_few_splits:
-            return f"It takes more splits to tell. {name} did best. {figures}.{practice}"
-        if self._leads(winner, study.score_name):
-            return (
-                f"Yes. {name} does reliably better than guessing by the class shares alone. "
-                f"{figures}.{practice}"
-            )
-        interval = interval_of(study, guess)
-        by_chance = f"{figures}: a lead that may be chance" + (
-            f" ({interval})." if interval else "."
-        )
-        if self._leads(winner, "roc_auc"):
-            return (
-                f"In part. {name} ranks rows reliably better than guessing.{practice} {by_chance}"
-            )
+            return f"It takes more splits to tell. {self._figures(winner)}."
+        for column in standing.index:
+            if self._leads(column, study.score_name):
+                return (
+                    f"Yes. {study.method_title(*column)} does reliably better than guessing by the "
+                    f"class shares alone. {self._figures(column, 'Its')}."
+                    f"{self._in_practice(column, classes, event)}"
+                )
+        by_chance = self._figures(winner)
+        if winner != GUESSING:
+            interval = interval_of(study, standing.loc[GUESSING])
+            by_chance += ": a lead that may be chance" + (f" ({interval})" if interval else "")
+        for column in standing.index:
+            if self._leads(column, "roc_auc"):
+                return (
+                    f"In part. {study.method_title(*column)} ranks rows reliably better than "
+                    f"guessing.{self._in_practice(column, classes, event)} {by_chance}."
+                )
         return (
-            "Not reliably. No method can be told apart from guessing by the class shares alone. "
-            f"{name} did best. {by_chance}{practice}"
+            "Not reliably. No method does clearly better than guessing by the class shares alone. "
+            f"{by_chance}."
         )
+
+    def _figures(self, column: Column, whose: str = "") -> str:
+        study, means = self.study, self.verdict.standing["mean"]
+        if column == GUESSING:
+            return f"In {study.score.title}, no method did better than guessing"
+        unit = "%" if study.score.percent else ""
+        own, guessed = (study.number(means[one]) + unit for one in (column, GUESSING))
+        whose = whose or f"{study.method_title(*column)} did best. Its"
+        figures = f"{whose} {study.score.title} is {own}, against {guessed} for guessing"
+        if study.score.sign < 0 and means[GUESSING]:
+            figures += f", or {1 - means[column] / means[GUESSING]:.1%} lower"
+        return figures
 
     @property
     def _too_few_splits(self) -> bool:
@@ -82,7 +88,7 @@ class AgainstGuessing:
             return bool(standing["p"][GUESSING] < LEVEL)
         scores = by_split(self.jobs, score)
         gaps = (SCORES[score].sign * (scores[column] - scores[GUESSING])).dropna().to_numpy()
-        if len(gaps) < FEWEST_SPLITS:
+        if len(gaps) < len(scores):  # it failed on some splits, or gives no probabilities
             return False
         lead, _, p = corrected_difference(gaps, self.verdict.test_share)
         return lead > 0 and p * (len(standing) - 1) < LEVEL

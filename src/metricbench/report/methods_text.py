@@ -31,10 +31,13 @@ def methods_paragraph(file: OwnFile) -> tuple[str, list[str]]:
         *_data(file),
         f"Using metricbench {version}, we compared {listed(methods)}.",
         *_protocol(file),
-        f"Each method was compared with the best by a paired t-test on the {study.score.title}, "
-        f"with the variance corrected for overlapping splits{cite(NADEAU)} and p-values adjusted "
-        f"by Holm's method{cite(HOLM)}.",
     ]
+    if len(study.config["seeds"]) > 1 and len(file.verdict.standing) > 1:
+        sentences.append(
+            f"Each method was compared with the best by a paired t-test on the {study.score.title}"
+            f", with the variance corrected for overlapping splits{cite(NADEAU)} and p-values "
+            f"adjusted by Holm's method{cite(HOLM)}."
+        )
     if file.models:
         title = study.method_title(*file.featured)
         sentences.append(
@@ -75,10 +78,10 @@ def _data(file: OwnFile) -> list[str]:
 
 def _protocol(file: OwnFile) -> list[str]:
     config, jobs, about = file.study.config, file.jobs, file.about
-    split = file.study.dataset(file.verdict.dataset).get("split", {})
+    split = file.study.split_of(file.verdict.dataset)
     drawn = "stratified " if split.get("folds") else ""
     together = f", keeping each {about.group} on one side" if about.group else ""
-    tuned_on = "held-out validation records"
+    tuned_on = "validation within the records that were not tested"
     if split.get("folds"):
         tuned_on = f"{split['folds']}-fold cross-validation within the training records"
     sentences = [

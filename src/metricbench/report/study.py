@@ -67,6 +67,11 @@ class Study:
         found = dict.fromkeys(zip(cells["method"], cells["encoding"], strict=True))
         return sorted(found, key=lambda column: order.index(column[0]))
 
+    def split_of(self, dataset: str) -> dict[str, Any]:
+        """Empty if the list of jobs has not been kept."""
+        jobs = self.stored._jobs if self.stored else []
+        return next((job["split"] for job in jobs if job["dataset"] == dataset), {})
+
     def pooled_prediction(
         self, dataset: str, column: tuple[str, str]
     ) -> tuple[Prediction, int] | None:

@@ -27,7 +27,13 @@ def suggested_threshold(event_share: float) -> float:
 
 def usual_thresholds(event_share: float) -> list[float]:
     around = [event_share * factor for factor in (0.5, 0.75, 1, 1.25, 1.5, 2)]
-    return sorted({0.5, *(suggested_threshold(share) for share in around if share < 0.9)})
+    return sorted(
+        {
+            0.5,
+            suggested_threshold(event_share),
+            *(suggested_threshold(share) for share in around if share < 0.9),
+        }
+    )
 
 
 def operating_points(

@@ -75,6 +75,9 @@ def _in_words(study: Study, standing: pd.DataFrame) -> str:
     sentences = [
         f"{name} had the {'highest' if score.sign > 0 else 'lowest'} {score.title}, {mean}."
     ]
+    if (others["behind"] < 0).any():
+        sentences[0] = f"Of the methods that finished every split, {sentences[0]}"
+        others = others[others["behind"] >= 0]
     close = [study.method_title(*column) for column in others.index[~(others["p"] < LEVEL)]]
     too_few = len(study.config["seeds"]) < FEWEST_SPLITS
     if too_few:
@@ -83,7 +86,7 @@ def _in_words(study: Study, standing: pd.DataFrame) -> str:
         sentences.append("None of the others can be told apart from it.")
     elif close:
         sentences.append(f"{listed(close)} cannot be told apart from it.")
-    else:
+    elif len(others) == len(standing) - 1:
         sentences.append("It is reliably ahead of every other method.")
     for method, words in BASELINES.items():
         if method in others.index.get_level_values(0) and method != standing.index[0][0]:

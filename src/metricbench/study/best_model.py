@@ -73,9 +73,7 @@ def _as_tested(job: Job, result: Any, table: Table) -> tuple[Model, Ints]:
     parts = split_table(table, Split(**job.split), job.origin, job.seed)
     encoder, (train,) = tuner.encoded(result.chosen_encoding, parts.train)
     predictor = tuner.fit(settings, encoder, train)
-    return Model(
-        table, encoder, predictor, _vote_of(result, job), job.method, settings, job.takes_gaps
-    ), parts.test
+    return Model(table, encoder, predictor, _vote_of(result, job), job.method, settings), parts.test
 
 
 def _vote_of(result: Any, job: Job) -> Vote:

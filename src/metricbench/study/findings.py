@@ -1,5 +1,6 @@
 """What matters to a study's saved model, and whether the fits to each split say the same."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,68 +11,88 @@ from metricbench.models.model import Model
 from metricbench.tuning.rows import Rows
 from metricbench.tuning.scores import SCORES
 
-MOST_QUESTIONS = 20
+MOST_EXAMINED = 300  # by their shares
+MOST_KEPT = 20  # by their effects
 SHUFFLED_ROWS = 600
 
 
+@dataclass(frozen=True)
+class Effect:
+    """The two answers to a question between which one class's probability differs most."""
+
+    code: int
+    answers: list[Any]
+    probabilities: list[float]
+
+    @property
+    def gap(self) -> float:
+        return self.probabilities[1] - self.probabilities[0]
+
+
 def findings(model: Model, by_split: list[tuple[Model, Ints]]) -> list[dict[str, Any]]:
-    """For the questions with the largest shares: the two answers that differ most in their effect.
-
-    The effect is on the probability of one class: the rarer of two, the highest of ordered ones,
-    and otherwise the one that this question moves most. `by_split` has each split's model
-    and test rows.
-    """
-    shares, split_shares = question_shares(model), [question_shares(own) for own, _ in by_split]
-    found = []
-    for name in sorted(shares, key=lambda name: -shares[name])[:MOST_QUESTIONS]:
-        answers = usual_answers(model.table.features[name])
-        if len(answers) < 2:
-            continue
-        means = effects(model, name, answers)
-        code = _class_to_show(model, means)
-        ends = sorted([int(means[:, code].argmin()), int(means[:, code].argmax())])
-        pair, gap = [answers[end] for end in ends], np.diff(means[ends, code]).item()
-        found.append(
-            {
-                "name": name,
-                "class": model.table.class_names[code],
-                "answers": [
-                    answer if isinstance(answer, str) else f"{answer:g}" for answer in pair
-                ],
-                "probabilities": means[ends, code].tolist(),
-                "agreeing_splits": sum(
-                    _agrees(*split, name, pair, code, gap) for split in by_split
-                ),
-                "shares_by_split": [own[name] for own in split_shares],
-            }
-        )
-    return found
+    """The largest effects first. `by_split` has each split's model and test rows."""
+    shares, features = question_shares(model), model.table.features
+    examined = sorted(shares, key=lambda name: -shares[name])[:MOST_EXAMINED]
+    answers = {name: own for name in examined if len(own := usual_answers(features[name])) > 1}
+    found = {
+        name: _effect(model, answers[name], means)
+        for name, means in effects(model, answers).items()
+    }
+    kept = dict(sorted(found.items(), key=lambda item: -abs(item[1].gap))[:MOST_KEPT])
+    agreeing = [_agreeing(*split, kept) for split in by_split]
+    split_shares = [question_shares(own) for own, _ in by_split]
+    return [
+        {
+            "name": name,
+            "class": model.table.class_names[effect.code],
+            "answers": [f"{one:g}" if isinstance(one, float) else one for one in effect.answers],
+            "probabilities": effect.probabilities,
+            "agreeing_splits": sum(name in names for names in agreeing),
+            "shares_by_split": [own[name] for own in split_shares],
+        }
+        for name, effect in kept.items()
+    ]
 
 
-def _agrees(model: Model, test: Ints, name: str, pair: list[Any], code: int, gap: float) -> bool:
-    """Whether a split finds the same direction, and its test rows are predicted the better for it.
+def _effect(model: Model, answers: list[Any], means: Floats) -> Effect:
+    """On the rarer of two classes, the highest of ordered ones, or else the one that moves most."""
+    n_classes = means.shape[1]
+    if n_classes == 2:
+        code = model.event
+    elif model.table.target.cat.ordered:
+        code = n_classes - 1
+    else:
+        code = int(np.ptp(means, axis=0).argmax())
+    ends = sorted([int(means[:, code].argmin()), int(means[:, code].argmax())])
+    return Effect(code, [answers[end] for end in ends], means[ends, code].tolist())
+
+
+def _agreeing(model: Model, test: Ints, wanted: dict[str, Effect]) -> set[str]:
+    """Where a split finds the same direction, and its test rows are predicted the better for it.
 
     Splits share most of their training rows, so they would agree on the direction of noise too.
     """
-    table, means = model.table, effects(model, name, pair)
-    if means.shape[1] < len(table.class_names) or np.diff(means[:, code]).item() * gap <= 0:
-        return False
-    rows = np.resize(test, max(len(test), SHUFFLED_ROWS))[: 4 * SHUFFLED_ROWS]
+    table, n_classes = model.table, len(model.table.class_names)
+    if len(np.unique(model.predictor.codes)) < n_classes:
+        return set()
+    rows = np.resize(test, np.clip(len(test), SHUFFLED_ROWS, 4 * SHUFFLED_ROWS))
     features, weights = (
         table.features.iloc[rows],
         None if table.weights is None else table.weights[rows],
     )
-    shuffled = features.copy()
-    shuffled[name] = features[name].array[np.random.RandomState(0).permutation(len(rows))]
-    losses = []
-    for answers in (features, shuffled):
-        tested = Rows(model.encoded(answers), table.codes[rows], len(table.class_names), weights)
-        losses.append(SCORES["log_loss"](*tested.predictions(model.predictor, [model.vote])))
-    return losses[0] < losses[1]
 
+    def loss(X: Floats) -> float:
+        tested = Rows(X, table.codes[rows], n_classes, weights)
+        return SCORES["log_loss"](*tested.predictions(model.predictor, [model.vote]))
 
-def _class_to_show(model: Model, means: Floats) -> int:
-    n_classes = len(model.table.class_names)
-    if n_classes == 2:
-        return model.event
-    return n_classes - 1 if model.table.target.cat.ordered else int(np.ptp(means, axis=0).argmax())
+    X, columns = model.encoded(features), {one.name: one.columns for one in model.encoder.layout_}
+    unshuffled, agreeing = loss(X), set()
+    for name, means in effects(model, {name: one.answers for name, one in wanted.items()}).items():
+        effect, shuffled = wanted[name], X.copy()
+        # Gaps stay put unless they are the effect, or theirs would be put down to the answers.
+        moving = np.flatnonzero(features[name].notna() | (None in effect.answers))
+        others = np.random.RandomState(0).permutation(moving)
+        shuffled[moving, columns[name]] = X[others, columns[name]]
+        if np.diff(means[:, effect.code]).item() * effect.gap > 0 and loss(shuffled) > unshuffled:
+            agreeing.add(name)
+    return agreeing

@@ -6,7 +6,6 @@ from typing import Any
 
 from metricbench._utils.files import write_text
 from metricbench.data.catalogue.entries import catalogue
-from metricbench.study import own_file
 from metricbench.study.config import Named, Variant
 from metricbench.study.digests import source_digest
 from metricbench.study.plan import Plan
@@ -50,12 +49,7 @@ def _description(plan: Plan) -> dict[str, Any]:
             "credit": dataset.file,
             "note": "",
         }
-        if dataset.file:
-            split = (
-                dataset.split.model_dump(exclude_defaults=True) if dataset.split else own_file.SPLIT
-            )
-            described["split"] = split
-        else:
+        if not dataset.file:
             entry = catalogue()[dataset.origin]
             described["credit"] = entry.credit
             if not dataset.base:

@@ -60,13 +60,15 @@ class Results:
     def _pooled(self, **labels: str) -> tuple[Prediction, int] | None:
         """These jobs' test rows as one prediction, and how many distinct rows they are.
 
-        None if their probabilities were not stored.
+        None if their probabilities were not stored, or the table has been removed for privacy.
         """
         jobs = [job for job in self._jobs if labels.items() <= job.items()]
         rows = self._predictions_of(jobs) if jobs else pd.DataFrame()
         if rows.empty or rows["probabilities"].isna().any():
             return None
-        table = load_table(self._folder / "data" / f"{jobs[0]['table']}.parquet")
+        if not (path := self._folder / "data" / f"{jobs[0]['table']}.parquet").exists():
+            return None
+        table = load_table(path)
         names, tested = pd.Index(table.class_names), rows["row"].to_numpy()
         shares = np.stack(rows["probabilities"])[:, np.argsort(np.argsort(table.class_names))]
         weights = None if table.weights is None else table.weights[tested]

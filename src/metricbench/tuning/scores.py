@@ -23,6 +23,8 @@ class Score:
     sign: int
     """-1 if lower is better."""
     needs: tuple[Need, ...]
+    balanced: bool
+    """Whether it counts every class alike, however rare."""
 
     def __call__(self, prediction: Prediction) -> float:
         """NaN where it is not defined."""
@@ -46,11 +48,13 @@ def every_score(prediction: Prediction, ordered: bool) -> dict[str, float]:
     return {name: value for name, value in found.items() if not math.isnan(value)}
 
 
-def score(sign: int = 1, needs: tuple[Need, ...] = ()) -> Callable[[Function], Function]:
+def score(
+    sign: int = 1, needs: tuple[Need, ...] = (), balanced: bool = False
+) -> Callable[[Function], Function]:
     """Register a function as the score of that name."""
 
     def register(function: Function) -> Function:
-        SCORES[function.__name__] = Score(function, sign, needs)
+        SCORES[function.__name__] = Score(function, sign, needs, balanced)
         return function
 
     return register
@@ -62,7 +66,7 @@ def accuracy(prediction: Prediction) -> float:
     return prediction.confusion.trace() / prediction.confusion.sum()
 
 
-@score()
+@score(balanced=True)
 def balanced_accuracy(prediction: Prediction) -> float:
     """The mean recall of the classes that occur."""
     right, sizes = prediction.confusion.diagonal(), prediction.confusion.sum(axis=1)

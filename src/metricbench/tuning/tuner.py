@@ -71,8 +71,9 @@ class Tuner:
         """Each part's rows, by an encoder that has seen only the first."""
         features, codes = self.table.features, self.table.codes
         # A raw method gets the layout too, for the features' kinds and levels.
-        encoder = LevelEncoder("int" if encoding == RAW else encoding).fit(features.iloc[parts[0]])
-        X = features.iloc if encoding == RAW else encoder._encode(features, self.tuning.takes_gaps)
+        encoder = LevelEncoder("int" if encoding == RAW else encoding, self.tuning.takes_gaps)
+        encoder.fit(features.iloc[parts[0]])
+        X = features.iloc if encoding == RAW else encoder._encode(features)
         n_classes = len(self.table.class_names)
         return encoder, [
             Rows(X[rows], codes[rows], n_classes, relative_weights(self.table, rows))
@@ -87,13 +88,14 @@ class Tuner:
             random_state=self.seed,
             ordered_classes=bool(self.table.target.cat.ordered),
         )
+        own_vote, weights = self.tuning.vote == "own", train.weights
+        if own_vote and SCORES[self.tuning.score].balanced:  # it has no search to find that out by
+            weights = np.ones(len(train.codes)) if weights is None else weights
+            totals = np.bincount(train.codes, weights)
+            weights = weights / np.where(totals > 0, totals, 1)[train.codes]
+            weights /= weights.mean()
         return fit_predictor(
-            estimator,
-            train.X,
-            train.codes,
-            self.tuning.built_in,
-            train.weights,
-            own_vote=self.tuning.vote == "own",
+            estimator, train.X, train.codes, self.tuning.built_in, weights, own_vote
         )
 
     def _search(self, folds: Folds, encoding: str, n_trials: int) -> Outcome:

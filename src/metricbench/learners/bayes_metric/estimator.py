@@ -36,7 +36,7 @@ class BayesMetric(ClassNamePrefixFeaturesOutMixin, ClassifierMixin, EmbeddingLea
     Each question gets coordinates: indicators if it is nominal, or else a line and steps. The
     kernel on them is a linear trend plus a bump, exp(-distance^2). Each question's relevance, and
     the kernel's other numbers, maximise a prior plus a variational bound on the evidence.
-    It reads `LevelEncoder("int")`, whose rows say which answers were missing, as does a NaN.
+    It reads `LevelEncoder("int", keep_gaps=True)`, and so takes NaN for a missing answer.
 
     Parameters
     ----------
@@ -120,7 +120,7 @@ class BayesMetric(ClassNamePrefixFeaturesOutMixin, ClassifierMixin, EmbeddingLea
         Parameters
         ----------
         X : array-like of shape (n_samples, n_features)
-            Encoded rows. Those from `LevelEncoder` bring their layout and their gaps with them.
+            Encoded rows. Those from `LevelEncoder` bring their layout with them.
         y : array-like of shape (n_samples,)
             Their labels.
         sample_weight : array-like of shape (n_samples,), default=None
