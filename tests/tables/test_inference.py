@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from metricbench.data.description import DescribedColumn
 from metricbench.data.inference.new_rows import new_rows
 from metricbench.data.inference.numbers import as_number
 from metricbench.data.inference.scales import natural_order
 from metricbench.data.inference.understand import understand
 from metricbench.data.reading.sheet import from_frame
-from metricbench.data.schema import Column, FileOptions
+from metricbench.data.schema import FileOptions
 from metricbench.errors import InputError
 
 N = 60
@@ -23,6 +24,11 @@ def understood(stated=(), group=None, **columns):
         | {k: np.resize(np.array(v, object), N) for k, v in columns.items()}
     )
     return understand(from_frame(frame), FileOptions(target="y", group=group, columns=stated))
+
+
+def trained(**column):
+    """As a model of format 1 has it, with no record of how its cells were read."""
+    return DescribedColumn(**column, title="", reason="", n_missing=0)
 
 
 def column(table, name="x"):
@@ -165,7 +171,7 @@ def test_an_id_is_known_by_its_name_too():
         (["sent home"] * 30 + ["kept"] * 30, "gives the class away"),
         ([""] * 30 + ["flu", "cold"] * 15, "gives the class away"),
         (np.r_[RANDOM.normal(size=30), RANDOM.normal(9, size=30)], "gives the class away"),
-        ([1, 2, 3, 4, 5, 99], "99 may be a code"),
+        ([1, 2, 3, 4, 5, 99], "codes for no answer: 99 in 'x'"),
         ([*range(20, 49), "tall"], "'tall' among its numbers"),
         (["low", "medium", "high"] * 6 + ["hihg"], "an order without 'hihg'"),
         (["red", "green", "blue"], None),
@@ -214,8 +220,8 @@ def test_rows_with_no_group_are_each_their_own():
 
 def test_new_rows_are_matched_by_name_and_new_answers_are_named():
     columns = [
-        Column(name="rank", kind="ordinal", levels=[1, 2, 5]),
-        Column(name="city", kind="nominal", levels=["Rome"], missing=["NA"]),
+        trained(name="rank", kind="ordinal", levels=[1, 2, 5]),
+        trained(name="city", kind="nominal", levels=["Rome"], missing=["NA"]),
     ]
     frame = pd.DataFrame({"extra": 0, "CITY ": ["rome", "Oslo", "NA"], "Rank": ["2.0", "4", "99"]})
     features, warnings = new_rows(from_frame(frame), columns, None)
@@ -246,6 +252,6 @@ def test_new_rows_are_matched_by_name_and_new_answers_are_named():
 )
 def test_a_new_answer_on_a_known_scale_takes_the_level_next_to_it(levels, answer, level):
     sheet = from_frame(pd.DataFrame({"q": [answer, levels[1], ""]}))
-    features, (warning,) = new_rows(sheet, [Column(name="q", kind="ordinal", levels=levels)], None)
+    features, (warning,) = new_rows(sheet, [trained(name="q", kind="ordinal", levels=levels)], None)
     assert list(features["q"].cat.codes) == [levels.index(level) if level else -1, 1, -1]
     assert warning.endswith(f"read as {level!r}." if level else "read as missing.")

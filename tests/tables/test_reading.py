@@ -12,7 +12,7 @@ from metricbench.data import limits
 from metricbench.data.inference.new_rows import new_rows
 from metricbench.data.prepare_file import read_table
 from metricbench.data.reading.formats import read_file
-from metricbench.data.schema import Column, FileOptions, ReadOptions
+from metricbench.data.schema import FileOptions, ReadOptions
 from metricbench.errors import InputError
 
 N = 24
@@ -100,7 +100,7 @@ TEXTS = {
     ),
     "floats for ranks": FRAME.astype({"q1": float}).to_csv(index=False),
     "ARFF": "% notes\n@RELATION s\n@attribute weight real\n@attribute 'city' string\n"
-    "@attribute pain {Severe,None,Moderate,Mild}\n@attribute q1 {5,1,2,4,3}\n"
+    "@attribute pain {Severe,None,Moderate,Mild}\n@attribute q1 integer\n"
     "@attribute outcome{well,ill}\n@DATA\n% first\n"
     + FRAME.to_csv(index=False, header=False, quotechar="'", na_rep="?"),
     "KEEL": "@relation s\n"
@@ -175,7 +175,7 @@ def test_spss_labels_measures_and_missing_codes(tmp_path):
     assert_is_the_survey(read(path))
     assert read(path).description.as_json()["columns"][3]["title"] == "Do you sleep?"
     by_code = list(LABELS["city"].values())
-    stated = read(path, columns=[Column(name="city", kind="ordinal")])
+    stated = read(path, columns=[{"name": "city", "kind": "ordinal"}])
     assert list(stated.features["city"].cat.categories) == by_code
     pyreadstat.write_sav(coded, path, **about, variable_measure={"city": "ordinal"})
     city = read(path).features["city"].cat
@@ -211,7 +211,12 @@ def test_ticked_options_do_not_set_the_other_columns_decimal_mark(tmp_path):
     assert "ticked options" in table.description.warnings[0]
     with pytest.raises(InputError, match="option decimal"):
         read(file("%d,000"))
-    assert list(read(file("%d,000"), decimal=".").features["ticked"][:2]) == ["1,2", "1"]
+    ticked = read(file("%d,000"), decimal=".").features.filter(like="ticked")
+    assert (ticked[:3] == "yes").astype(int).to_numpy().tolist() == [
+        [1, 1, 0],
+        [1, 0, 0],
+        [0, 1, 1],
+    ]
 
 
 @pytest.mark.parametrize(
@@ -242,7 +247,7 @@ def test_new_rows_whose_few_codes_all_have_labels_are_read_as_in_training(tmp_pa
     pyreadstat.write_sav(
         pd.DataFrame({"q1": [5, 1]}), tmp_path / "f.sav", variable_value_labels={"q1": LABELS["q1"]}
     )
-    column = Column(name="q1", kind="ordinal", levels=[1, 2, 3, 4, 5])
+    column = read(saved(tmp_path, CLEAN)).description.columns[-1]
     features, warnings = new_rows(read_file(tmp_path / "f.sav", ReadOptions(), []), [column], None)
     assert (list(features["q1"]), warnings) == (["5", "1"], [])
 
@@ -266,7 +271,9 @@ def test_another_charset_can_be_named(tmp_path):
         ),
         (bytes(range(256)) * 4, "not text"),
         (b"PK\x03\x04 cut short", "damaged"),
-        ("@relation r\n@attribute outcome real\n@data\n{0 1}", "sparse"),
+        ("@relation r\n@attribute outcome real\n@data\n{3 1}", "line 4 is sparse"),
+        ("%PDF-1.7", "it is a PDF"),
+        ("<html><table>", "it is HTML"),
         (
             CLEAN.replace("outcome", "outcomes"),
             "unknown target column 'outcome'; did you mean 'outcomes'",

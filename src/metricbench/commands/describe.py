@@ -31,7 +31,7 @@ def entry_of(file: Path, target: str, options: dict[str, Any]) -> DatasetEntry:
 
 
 def understood(file: Path, options: FileOptions) -> Description:
-    table = read_table(file.expanduser(), options)
+    table = read_table(file, options)
     assert table.description
     return table.description
 

@@ -1,13 +1,17 @@
 """A file's study as a config, with every decision in it to correct."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from metricbench._utils.config_model import validated
-from metricbench.commands.describe import MOST_LEVELS_SHOWN, printable, understood
-from metricbench.data.description import Description
+from metricbench.commands.describe import MOST_LEVELS_SHOWN, printable
+from metricbench.data.description import DescribedColumn, Description
+from metricbench.data.inference.understand import understand
+from metricbench.data.prepare_file import read_sheet
+from metricbench.data.reading.sheet import Sheet
 from metricbench.data.schema import Column
 from metricbench.study import own_file
 from metricbench.study.config import Config, DatasetEntry
@@ -22,11 +26,14 @@ REMARKS = {
 }
 
 
-def study_text(entry: DatasetEntry, score: str | None) -> str:
+def study_text(entry: DatasetEntry, score: str | None, sheet: Sheet | None = None) -> str:
+    """`sheet` is the entry's file, if that has been read already."""
     study = own_file.STUDY | {"score": score or own_file.STUDY["score"]}
     validated(Config, study | {"name": entry.name, "datasets": [entry]})
     assert entry.file
-    return as_config(entry, understood(Path(entry.file), entry), study)
+    about = understand(sheet or read_sheet(Path(entry.file), entry), entry).description
+    assert about
+    return as_config(entry, about, study)
 
 
 def as_config(entry: DatasetEntry, about: Description, study: dict[str, Any]) -> str:
@@ -54,22 +61,50 @@ def as_config(entry: DatasetEntry, about: Description, study: dict[str, Any]) ->
     else:
         numbers = Column(name=about.target.name, kind="numeric", missing=about.target.missing)
         lines += _column_lines(numbers, f"the target, cut into {_flow(about.target.levels)}")
-    for column in about.columns:
-        lines += _column_lines(column, ": ".join(filter(None, [column.title, column.reason])))
+    lines += _feature_lines(about)
     for key, value in study.items():
         remark = f"  # {REMARKS[key]}" if key in REMARKS else ""
         lines.append(f"{key}: {_flow(value)}{remark}")
     return "\n".join(lines) + "\n"
 
 
-def _column_lines(column: Column, remark: str) -> list[str]:
-    shown: dict[str, Any] = {"name": column.name, "kind": column.kind}
+def _feature_lines(about: Description) -> list[str]:
+    """Columns with the same answers share an entry, so that one edit corrects them all."""
+    alike: dict[object, list[DescribedColumn]] = {}
+    for column in about.columns:
+        is_option = column.source != column.name
+        has_scale = column.kind == "ordinal" or len(column.levels) > 2
+        shared = (column.kind, column.levels) if has_scale else column.name
+        alike.setdefault(column.source if is_option else shared, []).append(column)
+    lines = []
+    for first, *others in alike.values():
+        if first.reading and first.reading.separator:
+            options = [column.reading.option for column in (first, *others) if column.reading]
+            shown = {"name": first.source, "separator": first.reading.separator}
+            lines += _entry_lines(shown, f"several answers in a cell: {_flow(options)}")
+            continue
+        missing = sorted({gap for column in (first, *others) for gap in column.missing})
+        remark = first.reason if others else ": ".join(filter(None, [first.title, first.reason]))
+        merged = first.model_copy(update={"missing": tuple(missing)})
+        lines += _column_lines(merged, remark, also=[column.name for column in others])
+    return lines
+
+
+def _column_lines(column: Column, remark: str, also: Sequence[str] = ()) -> list[str]:
+    shown: dict[str, Any] = {"name": column.name}
+    if also:
+        shown["also"] = also
+    shown["kind"] = column.kind
     if column.kind == "ordinal":
         shown["levels"] = column.levels
     if column.missing:
         shown["missing"] = column.missing
     if column.kind == "nominal" and len(column.levels) <= MOST_LEVELS_SHOWN:
         remark += f"; its answers are {_flow(column.levels)}"
+    return _entry_lines(shown, remark)
+
+
+def _entry_lines(shown: dict[str, Any], remark: str) -> list[str]:
     return [f"      # {printable(remark)}", f"      - {_flow(shown)}"]
 
 

@@ -30,6 +30,14 @@ UNDERSTANDING: Options = {
         str | None, typer.Option(help="A column, such as a household, whose rows stay together.")
     ],
     "weight": Annotated[str | None, typer.Option(help="A column of survey weights.")],
+    "missing": Annotated[
+        list[str] | None,
+        typer.Option(help="Codes for no answer: -9,-8 in all columns, or 'q*=7,9' in some."),
+    ],
+    "scales": Annotated[
+        list[str] | None,
+        typer.Option("--scale", help="A scale of your own, as 'low < middle < high'. Repeatable."),
+    ],
     "cut": Annotated[
         str | None,
         typer.Option(

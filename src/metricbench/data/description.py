@@ -6,6 +6,25 @@ from metricbench._utils.config_model import Strict
 from metricbench.data.schema import Column
 
 
+class Reading(Strict):
+    """How a column's cells were read, so that new rows are read in the same way."""
+
+    decimal: Literal[".", ","] | None = None
+    """None if nothing showed which."""
+    percent: Literal["points", "fraction"] | None = None
+    """Whether the numbers were written as 90%, or were plain and between -1 and 1."""
+    aliases: dict[str, str] = {}
+    """The answer that a code stands for, or that a code's label does."""
+    missing: tuple[str, ...] = ()
+    """Codes for no answer that were stated, whether or not a row had them."""
+    tick: str | None = None
+    """What a ticked cell has, in a column that is otherwise blank."""
+    source: str | None = None
+    option: str | None = None
+    separator: str | None = None
+    """These three: the feature says whether a cell of the column `source` lists `option`."""
+
+
 class DescribedColumn(Column):
     kind: Literal["ordinal", "nominal", "numeric", "ignored"]
     title: str
@@ -14,6 +33,13 @@ class DescribedColumn(Column):
     has_other_levels: bool = False
     """Whether the data declare nominal levels that no row has."""
     n_missing: int
+    reading: Reading | None = None
+    """A column that is left out has none, nor has one in a file of format 1."""
+
+    @property
+    def source(self) -> str:
+        """The name of the file's column that it comes from."""
+        return (self.reading and self.reading.source) or self.name
 
 
 class Description(Strict):
@@ -25,6 +51,7 @@ class Description(Strict):
     notes: list[str]
     warnings: list[str]
     target: Column | None = None
+    target_reading: Reading | None = None
     rows_without_label: int | None = None
     thresholds: tuple[float, ...] | None = None
     """Where a numeric target was cut into its classes."""
@@ -35,6 +62,16 @@ class Description(Strict):
     @property
     def used_columns(self) -> list[DescribedColumn]:
         return [column for column in self.columns if column.kind != "ignored"]
+
+    @property
+    def source_names(self) -> list[str]:
+        """The file's columns, one of which may have made several features."""
+        return list(dict.fromkeys(column.source for column in self.columns))
+
+    @property
+    def needed_names(self) -> list[str]:
+        """Those of them that new rows must have."""
+        return list(dict.fromkeys(column.source for column in self.used_columns))
 
     @property
     def ignored_names(self) -> list[str]:

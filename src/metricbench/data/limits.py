@@ -6,6 +6,7 @@ AFFECTS_RESULTS = False  # a table is either made or refused
 
 LIMITS = {
     "bytes": 500_000_000,
+    "unpacked bytes": 4_000_000_000,
     "rows": 200_000,
     "columns": 5000,
     "cells": 50_000_000,

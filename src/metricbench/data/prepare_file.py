@@ -3,25 +3,31 @@
 from dataclasses import replace
 from pathlib import Path
 
-from metricbench._utils.files import sha256_of
 from metricbench.data.discretise import discretised
 from metricbench.data.inference.understand import understand
 from metricbench.data.reading.formats import read_file
+from metricbench.data.reading.sheet import Sheet
 from metricbench.data.schema import FileOptions, FileRecipe
 from metricbench.data.table import Table
 from metricbench.data.table_file import save_table
 from metricbench.errors import InputError
 
 
+def read_sheet(path: Path, options: FileOptions) -> Sheet:
+    return read_file(path.expanduser(), options, options.named_columns)
+
+
 def read_table(path: Path, options: FileOptions) -> Table:
-    return understand(read_file(path, options, options.named_columns), options)
+    return understand(read_sheet(path, options), options)
 
 
-def prepare_file(recipe: FileRecipe) -> Table:
-    path = Path(recipe.file)
-    table = read_table(path, recipe.options)
-    if sha256_of(path) != recipe.sha256:
-        raise InputError(f"{path} changed while the study was running; run it again")
+def prepare_file(recipe: FileRecipe, sheet: Sheet | None = None) -> Table:
+    """`sheet` is the recipe's file, if that has been read already."""
+    if sheet is None:
+        sheet = read_sheet(Path(recipe.file), recipe.options)
+    if sheet.sha256 != recipe.sha256:
+        raise InputError(f"{recipe.file} changed while the study was running; run it again")
+    table = understand(sheet, recipe.options)
     features = discretised(table.features, recipe.discretise, recipe.ambiguity)
     return replace(table, features=features, sha256=recipe.sha256)
 

@@ -48,7 +48,21 @@ def _count_or_thresholds(value: Any) -> Any:
     )
 
 
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _scale(value: Any) -> Any:
+    levels = value
+    if isinstance(value, str):
+        levels = [level.strip() for level in value.split(" < " if " < " in value else "<")]
+    if not isinstance(levels, list | tuple) or len(levels) < 2 or "" in levels:
+        raise ValueError(f"a scale lists two levels or more, as in 'low < high', not {value!r}")
+    return levels
+
+
 Label = Annotated[str, BeforeValidator(_number_as_text)]
+Scale = Annotated[tuple[Label, ...], BeforeValidator(_scale)]
 Count = Annotated[int, Field(ge=1, strict=True), BeforeValidator(numbers_from_text)]
 Size = Annotated[int | float, BeforeValidator(_share_or_count)]
 
@@ -68,6 +82,17 @@ class Column(Strict):
         if self.levels and self.kind is None:
             raise ValueError("levels need a kind: ordinal if that is their order, or nominal")
         return self
+
+
+class ColumnEntry(Column):
+    """What a user says of a column, or of several."""
+
+    name: Label
+    """As in the header, or its position from 1 if there is none. A `*` stands for any text."""
+    also: tuple[Label, ...] = ()
+    """More names or patterns that this entry holds for."""
+    separator: Annotated[str, BeforeValidator(_one_character)] | None = None
+    """Between several answers in one cell. Each option then becomes a column of yes and no."""
 
 
 class ReadOptions(Strict):
@@ -96,13 +121,17 @@ class FileOptions(ReadOptions):
     """Its column, such as a household, whose rows stay on one side of every split."""
     weight: Label | None = None
     """Its column of survey weights."""
-    columns: list[Column] = []
+    missing: Annotated[tuple[Label, ...], BeforeValidator(_as_list)] = ()
+    """Codes for no answer in every column, such as `-9`; or in some, as `q*=7,9`."""
+    scales: tuple[Scale, ...] = ()
+    """Your own scales, each lowest first. A column whose answers are on one is ordinal."""
+    columns: list[ColumnEntry] = []
     """Corrections to columns."""
 
     @property
     def named_columns(self) -> list[str]:
         roles = [name for name in (self.target, self.group, self.weight) if name]
-        return [*roles, *(column.name for column in self.columns)]
+        return [*roles, *(name for entry in self.columns for name in (entry.name, *entry.also))]
 
 
 class FileRecipe(Strict):

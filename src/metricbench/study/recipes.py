@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import metricbench.data
 from metricbench._utils.files import sha256_of
 from metricbench.data.catalogue.entries import catalogue
 from metricbench.data.catalogue.recipe import Recipe
@@ -51,9 +52,17 @@ def _of_file(
         ambiguity=ambiguity,
     )
     module, split = "metricbench.data.prepare_file", variant.split or dataset.split
-    content = digest([recipe.model_dump(exclude={"file"}), source_digest([module])])
+    content = digest(
+        [recipe.model_dump(exclude={"file"}), source_digest([module]), _vocabularies()]
+    )
     split = split or Split(**own_file.SPLIT)
     return PlannedTable(dataset.origin, recipe, split, f"{dataset.origin}-{content}")
+
+
+def _vocabularies() -> list[str]:
+    """Checksums of the scales' words, which decide a table as its code does."""
+    folder = Path(metricbench.data.__file__).parent / "inference" / "vocabularies"
+    return [sha256_of(path) for path in sorted(folder.glob("*.yaml"))]
 
 
 def _of_catalogue(

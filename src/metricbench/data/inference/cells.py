@@ -2,112 +2,183 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from metricbench.data.inference.numbers import as_limit, as_number, decimal_marks
-from metricbench.data.reading.sheet import Cell, Sheet, as_text, key
+from metricbench._utils.arrays import Floats, Ints
+from metricbench.data.inference.decimal_marks import Mark
+from metricbench.data.inference.numbers import are_texts, as_limit, as_number, as_numbers, matching
+from metricbench.data.limits import LIMITS
+from metricbench.data.reading.sheet import Cell, as_text, key
 from metricbench.data.schema import Column
-from metricbench.errors import InputError
 
 # These are never answers. Words such as "NA" and "None" can be, so each column decides on those.
 NO_VALUE = re.compile(r"|\?|\.|#(n/a|nv|null!|value!|div/0!|ref!|num!|name\?)|\\n|<na>")
 
 
 class Cells:
-    """Cells that differ only in letter case, spacing or how a number is written are one answer."""
+    """Cells that differ only in letter case, spacing or how a number is written are one answer.
 
-    def __init__(self, values: Any, decimal: str) -> None:
-        self._index, distinct = pd.factorize(values)
-        self._distinct: list[Cell] = distinct.tolist()
-        self.decimal = decimal
+    An answer is a number, or a text's key. A cell that is listed in `verbatim` is an answer of
+    its own. `numbers`, `words` and `typed` stay quick for a column of many different numbers.
+    """
+
+    def __init__(self, values: Any, decimal: str, verbatim: Collection[str] = ()) -> None:
+        self._index, self._distinct = pd.factorize(values)
+        self.decimal, self.verbatim = decimal, frozenset(verbatim)
 
     def __len__(self) -> int:
         return len(self._index)
 
     def identity(self, cell: Cell) -> Cell:
+        if cell in self.verbatim:
+            return cell
         number = as_number(cell, self.decimal)
         return key(cell) if number is None else number
 
-    def of_rows(self, chosen: Any) -> "Cells":
-        cells = np.array([*self._distinct, ""], object)[self._index[chosen]]
-        return self if chosen.all() else Cells(cells, self.decimal)
-
-    def replaced(self, by_label: dict[str, str]) -> "Cells":
-        distinct = [
-            by_label.get(self.labels.get(identity, ""), cell)
-            for identity, cell in zip(self._identities, self._distinct, strict=True)
+    def per_row(self, function: Callable[[Cell], Any]) -> Any:
+        return np.array([*map(function, self._distinct.tolist()), function("")], object)[
+            self._index
         ]
-        return Cells(np.array([*distinct, ""], object)[self._index], self.decimal)
 
-    def groups(self) -> Any:
-        """A number from 0 for each distinct answer. A row with none is a group of its own."""
-        answers = [*(i if i in self.counts else None for i in self._identities), None]
-        codes = pd.factorize(np.array(answers, object)[self._index])[0]
-        codes[codes < 0] = codes.max() + 1 + np.arange(np.sum(codes < 0))
+    def mapped(self, function: Callable[[Cell], Cell]) -> "Cells":
+        return Cells(self.per_row(function), self.decimal, self.verbatim)
+
+    def of_rows(self, chosen: Any) -> "Cells":
+        if chosen.all():
+            return self
+        empty = "" if self._distinct.dtype == object else np.nan
+        cells = np.append(self._distinct, np.array([empty], self._distinct.dtype))
+        return Cells(cells[self._index[chosen]], self.decimal, self.verbatim)
+
+    def keeping(self, spellings: Collection[str]) -> "Cells":
+        """With those spellings as answers of their own."""
+        return Cells(self.per_row(lambda cell: cell), self.decimal, {*self.verbatim, *spellings})
+
+    def groups(self) -> Ints:
+        """A number from 0 for each id, as it is written. A row with none is a group of its own."""
+        ids = self.per_row(lambda cell: re.sub(r"^(\d+)\.0$", r"\1", key(cell)))
+        is_gap = np.array([text == "na" or bool(NO_VALUE.fullmatch(text)) for text in ids], bool)
+        codes = pd.factorize(np.where(is_gap, None, ids))[0]
+        codes[is_gap] = codes.max() + 1 + np.arange(is_gap.sum())
         return codes
 
     @cached_property
-    def _identities(self) -> list[Cell]:
-        return [self.identity(cell) for cell in self._distinct]
+    def texts(self) -> Any:
+        """The distinct cells that are text, as they are spelled."""
+        return self._distinct[are_texts(self._distinct)].astype(object)
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """Each row's number, or NaN."""
+        return np.append(self._numbers, np.nan)[self._index]
+
+    @cached_property
+    def words(self) -> Counter[str]:
+        """How many rows give each answer that is no number."""
+        words: Counter[str] = Counter()
+        for place, word in self._word_at.items():
+            words[word] += self._row_counts[place]
+        return words
 
     @cached_property
     def counts(self) -> Counter[Cell]:
-        """How many rows give each answer: a number, or a text's key."""
-        counts: Counter[Cell] = Counter()
-        for identity, count in zip(self._identities, self._row_counts, strict=True):
-            if not (isinstance(identity, str) and NO_VALUE.fullmatch(identity)):
-                counts[identity] += count
+        """How many rows give each answer."""
+        counts: Counter[Cell] = Counter(self.words)
+        for place in np.flatnonzero(~np.isnan(self._numbers)):
+            counts[float(as_text(self._numbers[place]))] += self._row_counts[place]
         return counts
 
+    def distinct_numbers(self, without: Collection[Cell] = ()) -> Floats:
+        numbers = np.unique(self._numbers[~np.isnan(self._numbers)])
+        if len(numbers) <= LIMITS["levels"]:
+            numbers = np.unique([float(as_text(number)) for number in numbers])
+        return numbers[~np.isin(numbers, [one for one in without if not isinstance(one, str)])]
+
+    def given_numbers(self, without: Collection[Cell]) -> Floats:
+        """Those of the rows that have one."""
+        codes = [one for one in without if not isinstance(one, str)]
+        return self.numbers[np.isfinite(self.numbers) & ~np.isin(self.numbers, codes)]
+
+    def has(self, answer: Cell) -> bool:
+        return answer in self.words if isinstance(answer, str) else answer in self._numbers
+
+    def label(self, answer: Cell) -> str:
+        """A word's commonest spelling, or a number with a point."""
+        return self._spellings[answer] if isinstance(answer, str) else as_text(answer)
+
+    def typed(self, column: Column) -> tuple[pd.Series, list[str]]:
+        """The column's values, and the answers that it has no place for, which become missing."""
+        missing = {*identities(column.missing), *column.missing}
+        if column.kind == "numeric":
+            places = self._numbers.copy()
+            places[np.isin(places, [one for one in missing if not isinstance(one, str)])] = np.nan
+            answers: dict[int, Cell] = dict(self._word_at)
+            known = {word: as_limit(word, self.decimal) for word in self.words}
+            found = {place: known[word] for place, word in self._word_at.items()}
+        else:
+            places = np.full(len(self._distinct), np.nan)
+            numbered = np.flatnonzero(~np.isnan(self._numbers)).tolist()
+            answers = {place: float(as_text(self._numbers[place])) for place in numbered}
+            answers |= self._word_at
+            place_of = self.level_finder(column.levels)
+            found = {place: place_of(self._distinct[place]) for place in answers}
+        strays: dict[str, None] = {}
+        for place, answer in answers.items():
+            if answer not in missing and found[place] is None:
+                strays[self.label(answer)] = None
+            elif answer not in missing:
+                places[place] = found[place]
+        values = np.append(places, np.nan)[self._index]
+        if column.kind != "numeric":
+            codes = np.nan_to_num(values, nan=-1).astype(int)
+            values = pd.Categorical.from_codes(codes, list(column.levels), column.kind == "ordinal")
+        return pd.Series(values, name=column.name), list(strays)
+
+    def level_finder(self, levels: Collection[str]) -> Callable[[Cell], int | None]:
+        """What gives a cell's place among the levels: by its spelling, or else loosely."""
+        exact = {level: place for place, level in enumerate(levels)}
+        copies = Counter(map(_declared, levels))
+        unique = {level: place for level, place in exact.items() if copies[_declared(level)] == 1}
+        loose = {self.identity(level): place for level, place in unique.items()}
+        loose |= {_declared(level): place for level, place in unique.items()}
+        # In a file with decimal commas, the cell 1.125 is not the level 1.125.
+        if self.decimal == ",":
+            exact = {level: place for level, place in exact.items() if level not in unique}
+        return lambda cell: exact.get(as_text(cell), loose.get(self.identity(cell)))
+
     @cached_property
-    def labels(self) -> dict[Cell, str]:
-        """Each answer's commonest spelling."""
-        spellings = zip(self._row_counts, self._distinct, self._identities, strict=True)
-        ranked = sorted(spellings, key=lambda one: (one[0], as_text(one[1]).swapcase()))
-        return {
-            i: as_text(cell if isinstance(i, str) else i)
-            for _, cell, i in ranked
-            if i in self.counts
+    def _numbers(self) -> Floats:
+        numbers = as_numbers(self._distinct, self.decimal)
+        if self.verbatim:
+            numbers[[cell in self.verbatim for cell in self._distinct]] = np.nan
+        return numbers
+
+    @cached_property
+    def _word_at(self) -> dict[int, str]:
+        """By the place of a distinct cell."""
+        cells = {
+            int(p): as_text(self._distinct[p]) for p in np.flatnonzero(np.isnan(self._numbers))
         }
+        words = {p: cell if cell in self.verbatim else key(cell) for p, cell in cells.items()}
+        return {place: word for place, word in words.items() if not NO_VALUE.fullmatch(word)}
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        spelled = [
+            (self._row_counts[place], as_text(self._distinct[place]), word)
+            for place, word in self._word_at.items()
+        ]
+        spelled.sort(key=lambda one: (one[0], one[1].swapcase()))
+        return {word: spelling for _, spelling, word in spelled}
 
     @cached_property
     def _row_counts(self) -> list[int]:
         return np.bincount(self._index[self._index >= 0], minlength=len(self._distinct)).tolist()
-
-    def typed(self, column: Column, nearest: bool = False) -> tuple[pd.Series, list[str]]:
-        """The column's values, and the answers that it has no place for, which become missing.
-
-        With `nearest`, a number up to one step from a level of a numeric scale takes that level.
-        """
-        missing = identities(column.missing)
-        answers = [answer for answer in self.counts if answer not in missing]
-        places: dict[Cell, float] = {}
-        if column.kind == "numeric":
-            numbers = (as_limit(a, self.decimal) if isinstance(a, str) else a for a in answers)
-            places = {
-                a: number for a, number in zip(answers, numbers, strict=True) if number is not None
-            }
-        else:
-            levels = [_declared(level) for level in column.levels]
-            known = {self.identity(level): p for p, level in enumerate(column.levels)}
-            known |= {level: place for place, level in enumerate(levels)}
-            places = {answer: known[answer] for answer in answers if answer in known}
-            if nearest and column.kind == "ordinal" and not any(isinstance(v, str) for v in levels):
-                scale = np.array(levels, float)
-                for answer in (answer for answer in answers if not isinstance(answer, str)):
-                    if np.abs(scale - answer).min() <= np.diff(np.sort(scale)).max(initial=0):
-                        places[answer] = int(np.abs(scale - answer).argmin())
-        values = np.array([*(places.get(i, np.nan) for i in self._identities), np.nan])[self._index]
-        strays = [self.labels[answer] for answer in answers if answer not in places]
-        if column.kind != "numeric":
-            codes = np.nan_to_num(values, nan=-1).astype(int)
-            values = pd.Categorical.from_codes(codes, list(column.levels), column.kind == "ordinal")
-        return pd.Series(values, name=column.name), strays
 
 
 def identities(labels: Iterable[str]) -> set[Cell]:
@@ -120,34 +191,41 @@ def _declared(label: str) -> Cell:
     return key(label) if number is None else number
 
 
-def cells_of(sheet: Sheet, names: list[str], decimal: str | None) -> dict[str, Cells]:
-    """A column's own numbers decide its decimal mark; failing that, the other columns' do."""
-    marks = {
-        name: decimal_marks(pd.unique(values)) if values.dtype == object else (set(), None)
-        for name, values in sheet.columns.items()
-    }
-    proofs = Counter(mark for proven, _ in marks.values() for mark in proven)
-    in_file = set(proofs)
-    if proofs[","] == 1 and sheet.usual_decimal:  # one column of "1,2" may list ticked options
-        in_file.add(sheet.usual_decimal)
-    found = {}
-    for name in names:
-        values, (proven, doubtful) = sheet.columns[name], marks[name]
-        choices = {decimal} if decimal else proven or in_file
-        if doubtful and len(choices) != 1:
-            if choices or "," in doubtful or sheet.usual_decimal is None:
-                raise InputError(
-                    f"in column {name!r}, the mark in {doubtful!r} could set off decimals or "
-                    "thousands; say which is the decimal mark with the option decimal"
-                )
-        elif len(choices) > 1:  # typed by several hands, but no cell is in doubt
-            values = (
-                np.array([_in_either_mark(cell) for cell in values], object) if proven else values
-            )
-        found[name] = Cells(values, choices.copy().pop() if len(choices) == 1 else ".")
-    return found
+def colliding(spellings: Iterable[str]) -> set[str]:
+    """Those that would be taken for one answer, as AA and Aa would."""
+    spellings = set(spellings)
+    copies = Counter(map(_declared, spellings))
+    return {spelling for spelling in spellings if copies[_declared(spelling)] > 1}
 
 
-def _in_either_mark(cell: Cell) -> Cell:
-    number = as_number(cell, ",")
-    return cell if number is None else number
+def cells_with(values: Any, marks: Collection[Mark], allowed: Collection[str] = ()) -> Cells:
+    """A column with these decimal marks. `allowed` are values that a format or a user lists."""
+    cells = Cells(values, "," if set(marks) == {","} else ".")
+    if len(marks) > 1:
+        cells = cells.mapped(lambda cell: in_either_mark(cell, "."))
+    spelled = {*_bracketed_points(cells), *_genotypes(cells)}
+    if len(clashes := colliding(allowed)) > 1:
+        spelled |= clashes.intersection(cells.texts)
+    return cells.keeping(spelled) if spelled else cells
+
+
+def in_either_mark(cell: Cell, usual: Mark) -> Cell:
+    """A number, if the cell is one only with the other decimal mark."""
+    other = as_number(cell, "," if usual == "." else ".")
+    return other if other is not None and as_number(cell, usual) is None else cell
+
+
+def _bracketed_points(cells: Cells) -> list[str]:
+    """An accountant's (2) is -2, but among (1), (3) and "(7) Best" it is a scale's point."""
+    texts = cells.texts[matching(cells.texts, r"\( ?\d{1,3} ?\)")].tolist()
+    if not texts:
+        return []
+    numbers = cells.distinct_numbers()
+    steps = np.diff(np.sort(np.abs(numbers)))
+    return texts if len(numbers) <= len(texts) or np.all(steps == 1) else []
+
+
+def _genotypes(cells: Cells) -> list[str]:
+    is_few = 2 < len(cells.texts) < 6
+    texts = [text for text in cells.texts if not NO_VALUE.fullmatch(text)] if is_few else []
+    return texts if len(texts) > 2 and re.fullmatch(r"(.)\1( \1\1)+", key(" ".join(texts))) else []

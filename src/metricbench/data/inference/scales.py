@@ -1,49 +1,41 @@
-"""The order of answers that are ranges or points on a common scale. Never the alphabet's."""
+"""The order of answers, where it is certain. Never the alphabet's."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, pairwise
 
-from metricbench.data.inference.vocabulary import OPPOSITES, SCALES, STRENGTHS
-from metricbench.data.reading.sheet import key
+from metricbench.data.inference import vocabulary
+from metricbench.data.inference.points import is_evasive, point_of
+from metricbench.data.inference.ranges import band_order
+from metricbench.data.inference.vocabulary import ADVERBS, POLES, SCALES, Place, any_of, plain
+from metricbench.errors import wording
 
-NEUTRAL = re.compile(r"neutral|undecided|neither\b.*|indifferent|no opinion|unsure|not sure")
-BELOW = r"<=?|≤|under|less than|fewer than|below|up to|younger than"
-ABOVE = r">=?|≥|over|more than|greater than|above|at least|older than"
-RANGE = re.compile(
-    rf"(?:(?:stage|grade|level|aged?|between|from) )?(?:({BELOW})|({ABOVE}))? ?[\[(]?[$€£]?"
-    r"(-?\d{1,3}(?:[,. ]\d{3})+(?!\d)|-?\d+(?:[.,]\d+)?)(.*)"
+MOST_POINTS = 11  # a scale from 0 to 10
+MOST_BANDS = 100
+NO_ADVERB = (4.0, 4.0)
+ADVERB = re.compile(any_of(ADVERBS))
+NEITHER = re.compile(rf"(i )?{any_of(vocabulary.NEITHER)}")
+OTHER = re.compile(r"^(\d+ )?(other|otr[oa]|outr[oa]|autre|sonstige)s?\b")
+COUNTING_WORDS = {"one", "two", "three", "first", "second", "third", "i", "ii", "iii", "iv"}
+DEGREE_WORD = re.compile(
+    any_of(
+        {phrase for scale in SCALES + POLES for phrase in scale if len(phrase) > 2}
+        | ADVERBS.keys() - {"not", "do not", "dont"}
+        | vocabulary.NEUTRAL
+    )
+    + r"|^\d|\d$"
 )
-RANGE_WORDS = re.compile(
-    rf"\b({BELOW}|{ABOVE}|and up|to|and|or|more|less|fewer|older|younger|plus|old|st|nd|rd|th)\b"
-)
-DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.4, "year": 365}
-
-Ranks = list[float] | list[tuple[float, int]] | None
 
 
 def natural_order(levels: list[str]) -> list[str] | None:
     """The levels from lowest to highest, or None unless each has a place of its own."""
-    keys = [key(level) for level in levels]
-    words = [re.sub(r"[-_.,/]+", " ", text.replace("'", "")).split() for text in keys]
-    shared = (
-        set.intersection(*({word.rstrip("s") for word in level} for level in words))
-        if words
-        else set()
-    )
-    attempts: list[tuple[Callable[[list[str]], Ranks], list[str]]] = [
-        (_on_ranges, keys),
-        (_on_two_poles, [" ".join(level) for level in words]),
-        (_on_a_scale, [" ".join(level) for level in words]),
-        # "Low risk" and "high risk" differ as "low" and "high" do.
-        (
-            _on_a_scale,
-            [" ".join(w for w in level if w.rstrip("s") not in shared) for level in words],
-        ),
-    ]
-    for rank, texts in attempts if len(levels) > 1 else ():
-        if (ranks := rank(texts)) and len(set(ranks)) == len(levels):
-            return [level for _, level in sorted(zip(ranks, levels, strict=True))]
-    return None
+    if not 1 < len(levels) <= MOST_BANDS:
+        return None
+    if any(OTHER.search(plain(level)) for level in levels):
+        return None
+    if not any(map(is_evasive, levels)) and (order := band_order(levels)):
+        return order
+    return _word_order(levels) or _coded_order(levels)
 
 
 def nearest_level(answer: str, levels: Sequence[str]) -> str | None:
@@ -55,68 +47,134 @@ def nearest_level(answer: str, levels: Sequence[str]) -> str | None:
     return known[max(order.index(answer) - 1, 0)]
 
 
-def _on_a_scale(texts: list[str]) -> Ranks:
-    if len(texts) == 2 and max(map(len, texts)) == 1:  # M and S may as well be married and single
+@wording
+def doubt_about(levels: Sequence[str]) -> str | None:
+    """Why nominal answers look like a scale's: "" or a remark. They come rarest first."""
+    if not 2 < len(levels) <= 3 * MOST_POINTS:
         return None
-    for scale in SCALES:
-        places = {word: float(place) for place, step in enumerate(scale) for word in step}
-        if "very" in places:
-            places[""] = places["very"] - 0.5  # "important", beside "very important"
-        if all(text in places for text in texts):
-            return [places[text] for text in texts]
+    if natural_order(list(levels)):
+        return "the file declares no order"
+    for strays in (*combinations(levels[:12], 1), *combinations(levels[:4], 2)):
+        rest = [level for level in levels if level not in strays]
+        if len(rest) > 2 and natural_order(rest):
+            return f"it would have an order without {' and '.join(map(repr, strays))}"
+    graded = sum(bool(DEGREE_WORD.search(plain(level))) for level in levels)
+    return "" if graded >= len(levels) / 2 and len(levels) <= MOST_POINTS + 2 else None
+
+
+def _coded_order(levels: list[str]) -> list[str] | None:
+    """Codes alone are no order: "1 - Married" and "2 - Single" have them too."""
+    points = {level: point for level in levels if (point := point_of(level))}
+    if len({point.code for point in points.values()}) < len(levels):
+        return None
+    by_code = sorted(levels, key=points.__getitem__)
+    codes, labels = zip(*map(points.__getitem__, by_code), strict=True)
+    if is_evasive(by_code[0]) or is_evasive(by_code[-1]):
+        return None
+    if not all(labels):
+        is_compact = codes[-1] - codes[0] < MOST_POINTS or (codes[0], codes[-1]) == (0, 100)
+        return by_code if is_compact else None
+    by_label = natural_order(list(labels)) if len(set(labels)) == len(labels) else None
+    if by_label is None:
+        return None
+    order = [by_code[labels.index(label)] for label in by_label]
+    return by_code if order == by_code[::-1] else order
+
+
+def _word_order(levels: list[str]) -> list[str] | None:
+    for texts in _wordings(levels):
+        fits = [[scale[text] for text in texts] for scale in SCALES if scale.keys() >= set(texts)]
+        orders = [order for places in [*fits, _graded(texts)] if (order := _apart(places))]
+        if orders:
+            agree = all(order in (orders[0], orders[0][::-1]) for order in orders)
+            return [levels[place] for place in orders[0]] if agree else None
     return None
 
 
-def _on_two_poles(texts: list[str]) -> Ranks:
-    for positive, negatives in OPPOSITES.items():
-        places = {
-            phrase.strip(): float(sign * strength)
-            for pole, sign in [(positive, 1), *((word, -1) for word in negatives.split())]
-            for adverb, strength in STRENGTHS.items()
-            for phrase in (f"{adverb} {pole}", f"{pole} {adverb}")
-        }
-        if all(text in places or NEUTRAL.fullmatch(text) for text in texts):
-            return [places.get(text, 0.0) for text in texts]
-    return None
+def _wordings(levels: list[str]) -> Iterator[list[str]]:
+    """The answers whole, and then without words that may not bear on their order."""
+    texts = [plain(level) for level in levels]
+    if len(texts) == 2 and max(map(len, texts)) == 1:  # M and S may be married and single
+        return
+    yield texts
+    # "Often (3 days a week)", and "Yes, often"
+    texts = [
+        plain(re.sub(r"(?<=\w\w) ?\(\D.*\)$| \(.*[^\W\d].*\)$", "", level)) for level in levels
+    ]
+    texts = [re.sub(r"^(yes|no) (?=never|not|rarely|some|often|always|very)", "", t) for t in texts]
+    yield texts
+    # "Low risk" and "high risk" differ as "low" and "high" do.
+    words = [text.split() for text in texts]
+    sided = [{word.rstrip("s") for word in own} for own in words if not _is_neutral(" ".join(own))]
+    shared = set.intersection(*sided) if len(sided) > 1 else set()
+    rests = [" ".join(word for word in own if word.rstrip("s") not in shared) for own in words]
+    counts_steps = any(word.rstrip("s") in shared for word in vocabulary.STEPS)
+    if shared and (counts_steps or COUNTING_WORDS.isdisjoint(rests)):
+        yield rests
 
 
-def _on_ranges(texts: list[str]) -> Ranks:
-    """By the first number in "5-9", "under 18", "65+", "6 months" or "1 - poor"."""
-    ends = {"none": -float("inf"), "never": -float("inf"), "more": float("inf")}
-    ranks, units = [], set()
-    for text in texts:
-        if text in ends:
-            ranks.append((ends[text], 0))
-            continue
-        if not (match := RANGE.fullmatch(text)):
+def _apart(places: Sequence[Place] | None) -> list[int] | None:
+    if places is None:
+        return None
+    order = sorted(range(len(places)), key=places.__getitem__)
+    return order if all(places[a][1] < places[b][0] for a, b in pairwise(order)) else None
+
+
+def _is_neutral(text: str) -> bool:
+    return text in vocabulary.NEUTRAL or bool(NEITHER.match(text))
+
+
+def _graded(texts: list[str]) -> list[Place] | None:
+    """One word or two opposite ones, with adverbs: "not very clear", "somewhat unlikely"."""
+    parts = {text: _without_adverb(text) for text in texts if not _is_neutral(text)}
+    signs = _signs({word for _, word in parts.values()} - {""})
+    strengths = [strength for strength, _ in parts.values()]
+    if signs is None:
+        return None
+    if set(strengths) == {NO_ADVERB} and not _are_poles(set(signs), has_middle=len(texts) > 2):
+        return None
+    if len(signs) == 2 and any(not word for _, word in parts.values()):
+        return None
+    # From "not at all" upwards, some put "neutral" before "slightly" and some after it.
+    has_one_pole = len(signs) == 1 and any(high < 0 for _, high in strengths)
+    is_lopsided = any(0 < low <= 2 for low, _ in strengths) and (-3, -1) not in strengths
+    if has_one_pole and is_lopsided and len(parts) < len(texts):
+        return None
+    places = {}
+    for text, ((low, high), word) in parts.items():
+        if signs.get(word, 1) < 0 and high < 0 and len(signs) == 2:  # "not bad"
             return None
-        below, above, digits, rest = match.groups()
-        grouped = re.fullmatch(r"-?[1-9]\d{0,2}([,. ]\d{3})+", digits)
-        number = float(re.sub(r"[,. ]", "", digits) if grouped else digits.replace(",", "."))
-        if not re.fullmatch(r" ?[-=.:()] ?[^\W\d]\D*", rest):  # a code's label has no unit
-            # Only beside a currency does m mean millions.
-            rest = rest if re.search("[$€£]", text) else re.sub(r"(?<![a-z])m\b", " metre", rest)
-            factor, unit = _factor_and_unit(number, rest)
-            number *= factor
-            units.add(unit)
-        lower = below or re.search(r"(or|and) (less|fewer|under|younger|below)", rest)
-        ranks.append((number, -1 if lower else int(bool(above or rest))))
-    return ranks if len(units - {""}) <= 1 and not set(texts) <= set(ends) else None
+        places[text] = (low, high) if signs.get(word, 1) > 0 else (-high, -low)
+    return [places.get(text, (0, 0)) for text in texts]
 
 
-def _factor_and_unit(number: float, rest: str) -> tuple[float, str]:
-    """What the words after a number multiply it by, and the unit that is left: "500k a year"."""
-    factor = 1.0
-    # In "1-5k" the k is for both ends, but in "500-1k" only for the second.
-    multiple = re.match(r"(?: ?(?:-|to) ?[$€£]?(\d+(?:\.\d+)?))? ?([km])\b", rest)
-    if multiple and number <= float(multiple[1] or number):
-        factor = {"k": 1e3, "m": 1e6}[multiple[2]]
-    plain = RANGE_WORDS.sub("", re.sub(r"\d+[km]?\b|\d|^ ?[km]\b", " ", rest))
-    words = [word.rstrip("s") for word in re.findall(r"[^\W\d]+", plain)]
-    if periods := [word for word in words if word in DAYS]:
-        rate = len(periods) > 1 or "/" in rest or bool({"per", "a", "each", "every"} & set(words))
-        if rate and len(periods) > 1:
-            factor *= DAYS[periods[0]]
-        factor *= 1 / DAYS[periods[-1]] if rate else DAYS[periods[0]]
-        words = ["rate" if rate else "duration"]
-    return factor, " ".join(dict.fromkeys(words))
+def _are_poles(words: set[str], has_middle: bool) -> bool:
+    """With no adverb and no middle, "insured" and "uninsured" are only a yes and a no."""
+    is_listed = any(pole.keys() >= words for pole in POLES)
+    return len(words) == 2 and (has_middle or (is_listed and "true" not in words))
+
+
+def _without_adverb(text: str) -> tuple[Place, str]:
+    adverb = ADVERB.search(text)
+    if adverb is None:
+        return NO_ADVERB, text
+    return ADVERBS[adverb[0]], " ".join(f"{text[: adverb.start()]} {text[adverb.end() :]}".split())
+
+
+def _signs(words: set[str]) -> dict[str, int] | None:
+    """1 for the positive pole's word and -1 for its opposite, if that is all they are."""
+    if len(words) == 1:
+        (word,) = words
+        is_negative = any(pole.get(word) == (1, 1) for pole in POLES)
+        return {word: -1 if is_negative else 1}
+    for pole in POLES:
+        if len(words) == 2 and {pole.get(word) for word in words} == {(0, 0), (1, 1)}:
+            return {word: -1 if pole[word][0] else 1 for word in words}
+    positive, *others = sorted(words, key=len) or [""]
+    if others and set(others) <= set(_negated(positive)):
+        return {positive: 1, **dict.fromkeys(others, -1)}
+    return None
+
+
+def _negated(word: str) -> Iterable[str]:
+    return (prefix + word for prefix in vocabulary.NEGATING_PREFIXES)

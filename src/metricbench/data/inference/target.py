@@ -1,6 +1,7 @@
 """Typing the target: its classes and their order, for a file's column and for Python's labels."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,17 +11,19 @@ import pandas as pd
 from metricbench._utils.arrays import Bools, Floats
 from metricbench._utils.config_model import validated
 from metricbench.data.inference import cuts
-from metricbench.data.inference.cells import Cells
-from metricbench.data.inference.kinds import MOST_RANKS, quoted
-from metricbench.data.inference.scales import natural_order
+from metricbench.data.inference.cells import Cells, colliding, identities
+from metricbench.data.inference.kinds import quoted
+from metricbench.data.inference.numbers import matching
+from metricbench.data.inference.scales import MOST_POINTS, natural_order
 from metricbench.data.inference.stated import checked_values, sorted_numbers
 from metricbench.data.limits import LIMITS, check_limit
-from metricbench.data.reading.sheet import as_cell
+from metricbench.data.reading.sheet import Cell, as_cell, as_text
 from metricbench.data.schema import Column, FileOptions
 from metricbench.errors import InputError
 
 MANY_CLASSES = 30
 FEW_ROWS = 5
+LABEL_GAP = re.compile(r"n/?a|nan|null")
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,6 @@ def target_of_column(
     cells: Cells, column: Column, stated: bool, cut: int | tuple[float, ...] | None
 ) -> Target:
     """Two classes have an order only if the user has `stated` it, or cut numbers into them."""
-    if column.kind == "ignored":
-        raise InputError(f"the target {column.name!r} cannot be ignored")
     if cut is not None:
         return _cut(column.name, outcome_numbers(cells, column), cut)
     if column.kind == "numeric":
@@ -58,7 +59,33 @@ def target_of_column(
     _check_classes(column.name, present, values.count())
     ordered = values.cat.ordered and (stated or len(present) > 2)
     labelled = values.notna().to_numpy()
-    return _target(column.name, values[labelled].tolist(), labelled, list(column.levels), ordered)
+    values = values.cat.rename_categories(_padded_spellings(cells))
+    levels = values.cat.categories.tolist()
+    return _target(column.name, values[labelled].tolist(), labelled, levels, ordered)
+
+
+def gaps_among_labels(cells: Cells, stated_levels: Collection[str]) -> set[Cell]:
+    """Marks such as R's NA, unless they are stated to be a class or are needed to make two."""
+    marks: set[Cell] = {word for word in cells.words if LABEL_GAP.fullmatch(word)}
+    n_others = len(cells.words) + len(cells.distinct_numbers()) - len(marks)
+    return marks - identities(stated_levels) if n_others > 1 else set()
+
+
+def as_labels(cells: Cells) -> Cells:
+    """Where 250.1 and 250.10 both occur, they are codes and not amounts, and so are the rest."""
+    if len(cells.texts) > LIMITS["levels"]:
+        return cells
+    numerals = cells.texts[matching(cells.texts, r"\d+(\.\d+)?")].tolist()
+    are_codes = any(float(text) % 1 for text in colliding(numerals))
+    return cells.keeping(numerals) if are_codes else cells
+
+
+def _padded_spellings(cells: Cells) -> dict[str, str]:
+    """By the number's plain name: 007 or 250.10, if no row writes it in another way."""
+    numerals = set(cells.texts[matching(cells.texts, r"\d+(\.\d+)?")]) - cells.verbatim
+    padded = r"0\d[\d.]*|\d+\.\d*[1-9]0+" if cells.decimal == "." else r"0\d+"
+    alone = numerals - colliding(numerals)
+    return {as_text(float(text)): text for text in alone if re.fullmatch(padded, text)}
 
 
 def outcome_numbers(cells: Cells, column: Column) -> Floats:
@@ -107,7 +134,7 @@ def target_of_labels(y: Any, cut: Any = None) -> Target:
 
 def labels_of_names(names: list[str]) -> list[Any]:
     """A file's classes as Python would have them: whole numbers, if they all are."""
-    whole = all(re.fullmatch(r"-?\d{1,15}", name) for name in names)
+    whole = all(re.fullmatch(r"0|-?[1-9]\d{0,14}", name) for name in names)
     return list(map(int, names)) if whole else names
 
 
@@ -117,9 +144,9 @@ def _refuse_continuous(name: str, numbers: Floats) -> None:
     n_classes, thin = len(distinct), len(distinct) > counts.sum() / 3
     if np.all(distinct == np.rint(distinct)):
         thin = thin or (n_classes > MANY_CLASSES and np.median(counts) < FEW_ROWS)
-        continuous = n_classes > LIMITS["classes"] or (n_classes > MOST_RANKS and thin)
+        continuous = n_classes > LIMITS["classes"] or (n_classes > MOST_POINTS and thin)
     else:
-        continuous = n_classes >= MOST_RANKS or (n_classes > 2 and thin)
+        continuous = n_classes >= MOST_POINTS or (n_classes > 2 and thin)
     if continuous:
         raise InputError(
             f"the target {name!r} is continuous, with {n_classes} different numbers; metricbench "

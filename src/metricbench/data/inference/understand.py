@@ -1,6 +1,5 @@
 """A whole sheet as a typed table, with every decision on record."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
@@ -10,88 +9,84 @@ import pandas as pd
 
 from metricbench._utils.arrays import Bools, Floats, Ints
 from metricbench.data.description import DescribedColumn, Description
-from metricbench.data.inference.cells import Cells, cells_of, identities
-from metricbench.data.inference.kinds import (
-    Decision,
-    missing_marks,
-    quoted,
-    why_ignored,
-)
-from metricbench.data.inference.leaks import gives_away
-from metricbench.data.inference.stated import checked_values, decided
-from metricbench.data.inference.target import MANY_CLASSES, Target, no_target, target_of_column
-from metricbench.data.inference.weights import checked_weights, looks_like_weights
+from metricbench.data.inference.cautions import warnings_about
+from metricbench.data.inference.cells import Cells, cells_with
+from metricbench.data.inference.columns import decide_features, features_of, reading_of, sources_of
+from metricbench.data.inference.decimal_marks import Mark, decimal_marks
+from metricbench.data.inference.kinds import Decision, ignored, with_missing
+from metricbench.data.inference.stated import Source, decided
+from metricbench.data.inference.target import Target, gaps_among_labels, no_target, target_of_column
+from metricbench.data.inference.weights import checked_weights
 from metricbench.data.limits import check_limit
-from metricbench.data.reading.sheet import Cell, Sheet, as_cells, distinct_names, from_frame
+from metricbench.data.reading.sheet import Sheet, as_cells, distinct_names, from_frame
 from metricbench.data.schema import Column, FileOptions
 from metricbench.data.table import Table
 from metricbench.errors import InputError, wording
 
-FEW = 5  # rows of a class, or groups
+FEWEST_GROUPS = 5
 
 
 def understand(sheet: Sheet, options: FileOptions) -> Table:
     """The table's description has each decision. Without a target, every row stays."""
-    stated = {sheet.find(column.name): column for column in options.columns}
-    outcome, group, weight = _roles(sheet, options)
-    cells = cells_of(sheet, list(sheet.columns), options.decimal)
-    gaps = missing_marks(cells.values())
-    target, of_target = no_target(len(sheet)), None
+    outcome, group, weight = roles = _roles(sheet, options)
+    sources = sources_of(sheet, options, outcome, roles)
+    target, of_target, outcome_source = no_target(len(sheet)), None, None
     if outcome:
-        of_target = decided(outcome, cells[outcome], sheet, stated.get(outcome), gaps)
-        is_stated = outcome in stated
-        target = target_of_column(cells.pop(outcome), of_target.column, is_stated, options.cut)
-    cells = {name: column.of_rows(target.labelled) for name, column in cells.items()}
-    roles = {group: wording("the group"), weight: wording("the weight")}
-    decisions = [
-        Decision(Column(name=name, kind="ignored"), roles[name], is_id=name == group)
-        if name in roles
-        else _feature(name, column, sheet, stated.get(name), gaps)
-        for name, column in cells.items()
-    ]
-    table = _table(sheet, cells, decisions, target, cells[group].groups() if group else None)
+        outcome_source = sources.pop(outcome)
+        target, of_target = _target(outcome_source, sheet, options)
+    sources = _of_rows(sources, target.labelled)
+    features = [source for name, source in sources.items() if name not in roles]
+    found = {d.column.name: d for d in decide_features(features, sheet, options.scales)}
+    groups = weights = None
+    if group:
+        found[group] = ignored(group, wording("the group"), is_id=True)
+        groups = Cells(sheet.columns[group][target.labelled], ".").groups()
+        found = {name: replace(d, warning="") if d.is_id else d for name, d in found.items()}
     if weight:
-        table = replace(table, weights=_weights(sheet, weight, cells[weight], target.labelled))
-    about = _description(sheet, cells, decisions, table, target, of_target)
-    return replace(table, description=about.model_copy(update={"group": group, "weight": weight}))
+        found[weight] = ignored(weight, wording("the weight"))
+        weights = _weights(sheet, weight, sources[weight].cells, target.labelled)
+    decisions = [found[name] for name in sources]
+    table = _table(sheet, sources, decisions, target, of_target, groups, weights)
+    assert table.description
+    named: dict[str, Any] = {"group": group, "weight": weight}
+    if outcome_source:
+        named["target_reading"] = reading_of(outcome_source, sheet)
+    return replace(table, description=table.description.model_copy(update=named))
 
 
 def understand_frame(
-    frame: pd.DataFrame, target: Target, groups: Any, infer: bool, weights: Any = None
+    frame: Any, target: Target, groups: Any, infer: bool, weights: Any = None
 ) -> Table:
     """As `understand`, with the labels apart. Without `infer`, every column is numeric.
 
     `frame`, `groups` and `weights` have all the rows, whether labelled or not.
     """
     sheet, labelled = from_frame(frame), target.labelled
-    cells = cells_of(sheet, list(sheet.columns), None)
-    gaps = missing_marks(cells.values())
-    cells = {name: column.of_rows(labelled) for name, column in cells.items()}
-    decisions = [
-        _feature(name, column, sheet, None, gaps)
-        if infer
-        else Decision(Column(name=name, kind="numeric"), wording("an array's column"))
-        for name, column in cells.items()
-    ]
+    sources = _of_rows(sources_of(sheet, FileOptions(), None, ()), labelled)
+    if infer:
+        decisions = decide_features(list(sources.values()), sheet, ())
+    else:
+        reason = wording("an array's column")
+        decisions = [Decision(Column(name=name, kind="numeric"), reason) for name in sources]
     if groups is not None:
         groups = Cells(as_cells(groups)[labelled], ".").groups()
-    table = _table(sheet, cells, decisions, target, groups)
+        decisions = [replace(d, warning="") if d.is_id else d for d in decisions]
     if weights is not None:
         if np.shape(weights) != labelled.shape:
             raise InputError(f"sample_weight has shape {np.shape(weights)}, not {labelled.shape}")
         given = Sheet({"sample_weight": as_cells(weights)})
         own = Cells(given.columns["sample_weight"][labelled], ".")
-        table = replace(table, weights=_weights(given, "sample_weight", own, labelled))
+        weights = _weights(given, "sample_weight", own, labelled)
     of_target = Decision(Column(name=target.classes.name), "") if target.labels else None
-    about = _description(sheet, cells, decisions, table, target, of_target)
-    return replace(table, description=about)
+    return _table(sheet, sources, decisions, target, of_target, groups, weights)
 
 
 def _roles(sheet: Sheet, options: FileOptions) -> list[str | None]:
     """The columns of the target, the group and the weight."""
     if options.cut is not None and options.target is None:
         raise InputError("cut needs a target")
-    given = {"target": options.target, "group": options.group, "weight": options.weight}
+    weight = options.weight or sheet.weight
+    given = {"target": options.target, "group": options.group, "weight": weight}
     found = {role: name and sheet.find(name, f"{role} column") for role, name in given.items()}
     for first, second in combinations(found, 2):
         if found[first] and found[first] == found[second]:
@@ -99,9 +94,24 @@ def _roles(sheet: Sheet, options: FileOptions) -> list[str | None]:
     return list(found.values())
 
 
-def weights_in(sheet: Sheet, name: str, labelled: Bools, decimal: str | None) -> Floats:
+def weights_in(sheet: Sheet, name: str, labelled: Bools, decimal: Mark | None) -> Floats:
     """A second file's weights, for its labelled rows."""
-    return _weights(sheet, name, cells_of(sheet, [name], decimal)[name].of_rows(labelled), labelled)
+    cells = cells_with(sheet.columns[name], decimal_marks(sheet, [name], decimal, {})[name])
+    return _weights(sheet, name, cells.of_rows(labelled), labelled)
+
+
+def _target(source: Source, sheet: Sheet, options: FileOptions) -> tuple[Target, Decision]:
+    stated = source.stated
+    if stated and stated.kind == "ignored":
+        raise InputError(f"the target {source.name!r} cannot be ignored")
+    marks = gaps_among_labels(source.cells, stated.levels if stated else ())
+    decision = decided(replace(source, gaps=source.gaps | marks), sheet, options.scales)
+    is_stated = stated is not None
+    return target_of_column(source.cells, decision.column, is_stated, options.cut), decision
+
+
+def _of_rows(sources: dict[str, Source], chosen: Bools) -> dict[str, Source]:
+    return {name: replace(one, cells=one.cells.of_rows(chosen)) for name, one in sources.items()}
 
 
 def _weights(sheet: Sheet, name: str, cells: Cells, labelled: Bools) -> Floats:
@@ -112,113 +122,79 @@ def _weights(sheet: Sheet, name: str, cells: Cells, labelled: Bools) -> Floats:
         text = sheet.texts(name)[position]
         return f"{unit} {numbers[position]} has {repr(text) if text else 'none'}"
 
-    numbers = cells.typed(Column(name=name, kind="numeric"))[0].to_numpy()
-    return checked_weights(numbers, wording(f"the weight {name!r}"), cell_at)
+    return checked_weights(cells.numbers, wording(f"the weight {name!r}"), cell_at)
 
 
 def _identifiers(sheet: Sheet, decisions: list[Decision], labelled: Bools) -> pd.DataFrame:
     names = [decision.column.name for decision in decisions if decision.is_id]
     unit, numbers = sheet.row_numbers()
-    columns = zip(
-        distinct_names([unit, *names], []), [numbers, *map(sheet.texts, names)], strict=True
-    )
-    return pd.DataFrame(dict(columns)).iloc[np.flatnonzero(labelled)]
-
-
-def _feature(
-    name: str, cells: Cells, sheet: Sheet, stated: Column | None, gaps: Collection[Cell]
-) -> Decision:
-    decision = decided(name, cells, sheet, stated, gaps)
-    if stated and stated.kind:
-        return decision
-    return why_ignored(decision.column, cells) or decision
+    columns: list[Any] = [numbers, *map(sheet.texts, names)]
+    frame = pd.DataFrame(dict(zip(distinct_names([unit, *names], []), columns, strict=True)))
+    return frame.iloc[np.flatnonzero(labelled)]
 
 
 def _table(
     sheet: Sheet,
-    cells: dict[str, Cells],
+    sources: dict[str, Source],
     decisions: list[Decision],
     target: Target,
+    of_target: Decision | None,
     groups: Ints | None,
+    weights: Floats | None,
 ) -> Table:
+    _check_size(decisions, len(target.classes))
+    if groups is not None and (n_groups := groups.max() + 1) < FEWEST_GROUPS:
+        raise InputError(f"there are only {n_groups} groups, and splitting needs {FEWEST_GROUPS}")
+    parts = [part for d in decisions for part in features_of(d, sources[d.column.name], sheet)]
+    names = distinct_names([column.name for column, _ in parts], [])
+    columns = [
+        column.model_copy(update={"name": n}) for n, (column, _) in zip(names, parts, strict=True)
+    ]
+    features = {
+        n: values for n, (_, values) in zip(names, parts, strict=True) if values is not None
+    }
+    identifiers = _identifiers(sheet, decisions, target.labelled)
+    table = Table(pd.DataFrame(features), target.classes, groups, None, "", weights, identifiers)
+    warnings = sheet.warnings + warnings_about(table, decisions, of_target)
+    return replace(table, description=_description(sheet, columns, target, of_target, warnings))
+
+
+def _check_size(decisions: list[Decision], n_rows: int) -> None:
     used = [decision.column for decision in decisions if decision.column.kind != "ignored"]
     if not used:
         reasons = "".join(wording(f"; {d.column.name!r} is {d.reason}") for d in decisions[:3])
         raise InputError(f"no column is left to learn from{reasons}")
     for column in used:
-        check_limit("levels", len(column.levels), "column", column.name)
+        check_limit("levels", len(column.levels), wording("column"), column.name)
     width = sum(len(column.levels) or 1 for column in used)
-    check_limit("encoded columns", width, "the table")
-    check_limit("encoded cells", width * len(target.classes), "the table")
-    if groups is not None and groups.max() + 1 < FEW:
-        raise InputError(f"there are only {groups.max() + 1} groups, and splitting needs {FEW}")
-    features = pd.DataFrame(
-        {column.name: checked_values(cells[column.name], column) for column in used}
-    )
-    identifiers = _identifiers(sheet, decisions, target.labelled)
-    return Table(features, target.classes, groups, identifiers=identifiers)
+    check_limit("encoded columns", width, wording("the table"))
+    check_limit("encoded cells", width * n_rows, wording("the table"))
 
 
 def _description(
     sheet: Sheet,
-    cells: dict[str, Cells],
-    decisions: list[Decision],
-    table: Table,
+    columns: list[DescribedColumn],
     target: Target,
     of_target: Decision | None,
+    warnings: list[str],
 ) -> Description:
-    labels, column, unlabelled = table.target, None, int(np.sum(~target.labelled))
+    labels, column, unlabelled = target.classes, None, int(np.sum(~target.labelled))
     notes = list(sheet.notes)
-    if unlabelled:
-        notes.append(wording(f"Left out {unlabelled} row(s) with no {labels.name!r}."))
     if of_target:
         kind = "ordinal" if labels.cat.ordered else "nominal"
-        levels = tuple(table.class_names)
+        levels = tuple(labels.cat.categories)
         column = of_target.column.model_copy(update={"kind": kind, "levels": levels})
+        if unlabelled:
+            note = wording(f"Left out {unlabelled} row(s) with no {labels.name!r}")
+            notes.append(with_missing(note, column.missing) + ".")
     return Description(
         rows=len(labels),
         header=sheet.has_header,
         classes=list(labels.value_counts(sort=False).items()),
-        columns=[_described(decision, sheet, cells) for decision in decisions],
+        columns=columns,
         notes=notes,
-        warnings=_warnings([*decisions, of_target] if of_target else decisions, table),
+        warnings=warnings,
         target=column,
         rows_without_label=unlabelled,
         thresholds=target.thresholds,
-    )
-
-
-@wording
-def _warnings(decisions: list[Decision], table: Table) -> list[str]:
-    warnings = [f"{d.column.name!r}: {d.warning}." for d in decisions if d.warning]
-    for name, values in table.features.items():
-        if table.class_names and gives_away(values, table.target):
-            warnings.append(
-                f"{name!r} alone gives the class away. "
-                "If it is known only afterwards, make it ignored."
-            )
-        numbers = pd.to_numeric(values.astype(object), errors="coerce").dropna().to_numpy(float)
-        if table.weights is None and len(numbers) and looks_like_weights(name, numbers):
-            warnings.append(f"{name!r} may hold survey weights. If so, name it with --weight.")
-    counts = table.target.value_counts(sort=False)
-    if len(rare := counts.index[counts < FEW]):
-        warnings.append(
-            f"Fewer than {FEW} rows have the class {quoted(rare)}, so its scores mean little."
-        )
-    if len(counts) > MANY_CLASSES and table.target.cat.ordered:
-        warnings.append(f"There are {len(counts)} classes. For amounts, --cut makes fewer.")
-    return warnings
-
-
-def _described(decision: Decision, sheet: Sheet, cells: dict[str, Cells]) -> DescribedColumn:
-    column = decision.column
-    counts, missing = cells[column.name].counts, identities(column.missing)
-    answered = sum(count for answer, count in counts.items() if answer not in missing)
-    declared = identities(sheet.categories.get(column.name, ()))
-    return DescribedColumn(
-        **dict(column),
-        title=sheet.titles.get(column.name, ""),
-        reason=decision.reason,
-        has_other_levels=column.kind == "nominal" and not declared <= identities(column.levels),
-        n_missing=len(cells[column.name]) - answered,
     )

@@ -1,85 +1,87 @@
-"""The words of common answer scales, in English."""
+"""The words of answer scales, from one file per language in vocabularies/."""
 
-# One scale to a paragraph, lowest first. Words between slashes have the same place.
-_SCALES = """
-never / not at all / none of the time < almost never / hardly ever / very rarely < rarely / seldom /
-a little of the time < occasionally / several days < sometimes / some of the time < about half the
-time / more than half the days < fairly often < often / frequently / regularly < very often / very
-frequently < usually / mostly / most of the time < almost always / nearly always / nearly every day
-< always / all the time / all of the time / constantly
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
 
-never < rarely / less often < yearly / annually / once a year < less than monthly / less than once a
-month / a few times a year / several times a year < quarterly < monthly / once a month < fortnightly
-/ a few times a month / several times a month < weekly / once a week < a few times a week / several
-times a week < most days < daily / every day / once a day < several times a day / hourly
+import yaml
 
-terrible / awful < very poor / very bad < poor / bad < below average < fair < average / ok / okay /
-acceptable / satisfactory / adequate / neutral < above average < good < very good / vgood < great <
-excellent < outstanding
+from metricbench.data.reading.sheet import key
 
-none / no / zero < very low / vlow / lowest < low < lower middle < medium / med / mid / middle /
-moderate / average / normal / intermediate < upper middle < high < very high / vhigh / highest <
-critical / extreme
+Place = tuple[float, float]
+"""From where to where an answer may stand. Two answers have an order only if these are apart."""
 
-none / no / absent / normal < minimal < very mild < mild / slight / light / minor < moderate <
-moderately severe < severe / heavy / major / serious < very severe < extreme / critical
-
-xs / tiny / very small / extra small < s / small < m / medium / med < l / large / big < xl / very
-large / extra large < xxl / huge
-
-not at all / none / not < not very / not too / very little < slightly / a little / a little bit /
-little < somewhat / some < moderately / a moderate amount < fairly < quite / quite a bit < very / a
-lot / much < very much / a great deal < extremely < completely
-
-much worse < worse < slightly worse / somewhat worse / a little worse < same / the same / about the
-same / no change / unchanged < slightly better / somewhat better / a little better < better /
-improved < much better / much improved
-
-definitely not / definitely no < probably not / probably no < maybe / possibly / might or might not
-/ unsure / not sure < probably / probably yes < definitely / definitely yes
-
-none / no schooling < primary / primary school / elementary / grade school < less than high school /
-some high school < secondary / secondary school / high school < some college < associate < bachelor
-/ bachelors / college / university / tertiary / undergraduate < master / masters / graduate /
-postgraduate < doctorate / phd
-
-unstable < mod stable / moderately stable < stable
-
-underweight < normal / healthy < overweight < obese
-
-beginner / novice < intermediate < advanced < expert
-
-zero / none / no < one / once < two / twice < three < four < five < six < seven < eight < nine < ten
-
-first < second < third < fourth < fifth < sixth
-
-0 < i < ii < iii < iv < v < vi
-"""
-SCALES = [
-    [step.split(" / ") for step in " ".join(scale.split()).split(" < ")]
-    for scale in _SCALES.split("\n\n")
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_LANGUAGES = [
+    yaml.load(path.read_bytes(), _LOADER)
+    for path in sorted(Path(__file__).with_name("vocabularies").glob("*.yaml"))
 ]
 
-# Scales with two poles: the words for each, and how far an adverb goes towards it.
-OPPOSITES = {
-    "agree": "disagree",
-    "satisfied": "dissatisfied unsatisfied",
-    "likely": "unlikely",
-    "happy": "unhappy",
-    "important": "unimportant",
-    "comfortable": "uncomfortable",
-    "easy": "difficult hard",
-    "good": "bad poor",
-    "positive": "negative",
-    "approve": "disapprove",
-    "support": "oppose",
-    "like": "dislike",
-}
-STRENGTHS = {
-    **dict.fromkeys(["slightly", "a little", "mildly"], 1),
-    **dict.fromkeys(["somewhat", "tend to", "rather", "partly", "partially", "fairly"], 2),
-    **dict.fromkeys(["moderately", "quite", "mostly"], 3),
-    "": 4,
-    **dict.fromkeys(["very", "strongly", "highly"], 5),
-    **dict.fromkeys(["extremely", "completely", "totally", "fully", "very strongly"], 6),
-}
+
+def unaccented(text: str) -> str:
+    letters = unicodedata.normalize("NFD", key(text))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+@lru_cache(maxsize=2**14)
+def plain(text: str) -> str:
+    """Only the words: without case, accents, punctuation or the (a) of "satisfeito(a)"."""
+    text = re.sub(r"(?<=\w\w)(\([ae]\)|/[ae]\b)|['`\u00b4]", "", unaccented(text))
+    return " ".join(re.findall(r"[^\W_]+|[+<>]", text))
+
+
+def any_of(phrases: Iterable[str]) -> str:
+    """A pattern for the longest of these that stands as whole words."""
+    choices = "|".join(sorted(map(re.escape, phrases), key=lambda text: (-len(text), text)))
+    return rf"(?<![^\W\d])(?:{choices})(?![^\W\d])"
+
+
+def _phrases(line: str) -> list[str]:
+    return [plain(phrase) for phrase in line.split(" / ")]
+
+
+def _words(*keys: str) -> set[str]:
+    lines = _LANGUAGES
+    for name in keys:
+        lines = [line[name] for line in lines]
+    return {phrase for line in lines for phrase in _phrases(line)}
+
+
+def _table(name: str) -> dict[str, Any]:
+    pairs = (pair for language in _LANGUAGES for pair in language[name].items())
+    return {phrase: value for line, value in pairs for phrase in _phrases(line)}
+
+
+def _places(scale: str) -> dict[str, Place]:
+    places: dict[str, Place] = {}
+    for step, line in enumerate(scale.split(" < ")):
+        for phrase in _phrases(line):
+            places[phrase] = (places.get(phrase, (step, step))[0], step)
+    return places
+
+
+SCALES = [_places(scale) for language in _LANGUAGES for scale in language["scales"]]
+POLES = [_places(pair) for language in _LANGUAGES for pair in language["poles"]]
+ADVERBS: dict[str, Place] = {word: tuple(place) for word, place in _table("adverbs").items()}
+STEPS, NEGATING_PREFIXES = _words("steps"), _words("negating_prefixes")
+NEUTRAL, NEITHER = _words("neutral"), _words("neither")
+NON_ANSWERS = _words("non_answers")
+AFFIRMATIONS, DENIALS = _words("affirmations"), _words("denials")
+BANDS = {name: _words("bands", name) for name in _LANGUAGES[0]["bands"]}
+MAGNITUDES: dict[str, float] = _table("magnitudes")
+DAYS: dict[str, float] = _table("days")
+FIGURES: dict[str, str] = _table("figures")
+
+NOT_A_VALUE = re.compile(r"n/?a|n\.a\.?|nan|null|nil|-+|missing|#?n/d|[-+]?inf(inity)?")
+
+
+def is_non_answer(text: str) -> bool:
+    """Also where several are joined, as in "Don't know / refused"."""
+    parts = re.split(r" ?[/,;] ?| or ", key(text))
+    return any(
+        all(NOT_A_VALUE.fullmatch(part) or plain(part) in NON_ANSWERS for part in reading)
+        for reading in ([key(text)], parts)
+    )

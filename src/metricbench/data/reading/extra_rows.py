@@ -1,21 +1,19 @@
-"""Rows inside a table that are no records. Each function notes what it takes out."""
+"""Rows inside a table that are no records. What is taken out is noted."""
 
 import re
+from collections import Counter
 
-from metricbench.data.reading.sheet import Cell, as_text, key
+from metricbench.data.reading.sheet import Cell, Row, as_text, key
 from metricbench.errors import wording
-
-Row = tuple[int, list[Cell]]
-"""Its line in the file, and its cells."""
 
 NUMBER = re.compile(r"[-+(]?[\d.,]*\d[\d.,]*(e[-+]?\d+)?[%)]?")
 GAP = re.compile(r"\?|n/?a|")
+NO_UNIT = re.compile(r"unknown|missing|refused|none|null|nan|not .*|don'?t know|[<>].*")
 SUMMARY = re.compile(
     r"(grand |sub-? ?)?(totals?|sum|summe|gesamt|average|mean|median|sd|std|stdev|min|max|n|count)"
     r"( ?[:(].*)?"
 )
-# What Qualtrics and SurveyMonkey write under their headers.
-SUBHEADING = re.compile(r'\{"importid":.*|(open-ended )?response')
+RULE = re.compile(r"[-=_:+| ]{3,}|[,;]*")
 SAMPLE = 500
 
 
@@ -29,59 +27,108 @@ def is_numeric(cell: Cell) -> bool:
     return bool(NUMBER.fullmatch(key(cell)) or GAP.fullmatch(key(cell)))
 
 
-def without_extra_rows(rows: list[Row], names: list[Cell], notes: list[str]) -> list[Row]:
-    kept = [row for row in rows if row[1] != names and not _is_comment(row[1], len(names))]
-    if len(kept) < len(rows):
-        notes.append(
-            wording(f"Skipped {len(rows) - len(kept)} comment(s) or repeat(s) of the header.")
-        )
-    depth = max((p + 1 for p in range(min(len(kept), 3)) if _is_subheading(kept[p:])), default=0)
-    for row in kept[:depth] if any(names) else ():
+def is_rule(row: Row) -> bool:
+    """Or empty."""
+    return all(RULE.fullmatch(as_text(cell)) for cell in row[1])
+
+
+def column_of(rows: list[Row], place: int) -> list[Cell]:
+    return [cells[place] for _, cells in rows if place < len(cells) and cells[place] != ""]
+
+
+def without_extra_rows(
+    rows: list[Row], header: list[Row], width: int, every_row: bool, notes: list[str]
+) -> list[Row]:
+    """With `every_row`, only what cannot be a record is taken out."""
+    repeats = [cells for _, cells in header]
+    kept = [row for row in rows if row[1] not in repeats and not _is_comment(row[1], width)]
+    if skipped := len(rows) - len(kept):
+        notes.append(wording(f"Skipped {skipped} comment(s) or repeat(s) of the header."))
+    tops = range(min(len(kept), 3) if len(header) == 1 else 0)
+    depth = max((p + 1 for p in tops if _is_subheading(kept[p : p + SAMPLE], every_row)), default=0)
+    for row in kept[:depth]:
         notes.append(wording(f"Skipped line {row[0]} as part of the header, {first_text(row)}."))
-        kept.pop(0)
-    while kept and _is_footer(kept, len(names)):
-        row = kept.pop()
-        notes.append(wording(f"Skipped line {row[0]} below the table, {first_text(row)}."))
-    return kept
+    kept = kept[depth:]
+    if (end := _end_of_records(kept, width)) < len(kept):
+        notes.append(_footer_note(kept[end:], every_row))
+    return kept if every_row else kept[:end]
+
+
+@wording
+def _footer_note(footer: list[Row], is_kept: bool) -> str:
+    which = f"{len(footer)} line(s) from line {footer[0][0]}, {first_text(footer[0])}"
+    if is_kept:
+        return f"Kept {which}, though they look like totals or notes."
+    return f"Skipped {which}, as below the table."
 
 
 def _is_comment(cells: list[Cell], width: int) -> bool:
     return len(cells) < width and str(cells[0]).startswith(("# ", "// "))
 
 
-def _column(rows: list[Row], place: int) -> list[Cell]:
-    return [cells[place] for _, cells in rows if place < len(cells) and cells[place] != ""]
-
-
-def _is_subheading(rows: list[Row]) -> bool:
+def _is_subheading(rows: list[Row], needs_proof: bool) -> bool:
     """Questions or units: words that no other row has, even over columns of numbers."""
     cells = {place: cell for place, cell in enumerate(rows[0][1]) if cell != ""}
     if len(cells) > 1 and not any(key(cell).strip("-") for cell in cells.values()):
-        return True  # a rule under the header, or dashes for "no unit"
-    if sum(bool(SUBHEADING.fullmatch(key(cell))) for cell in cells.values()) > len(cells) / 2:
-        return not any(cells[place] in _column(rows[1:SAMPLE], place) for place in cells)
+        return not needs_proof  # dashes for "no unit"
     if len(rows) < 10 or any(NUMBER.fullmatch(key(cell)) for cell in cells.values()):
         return False
-    below = {place: _column(rows[1:SAMPLE], place) for place in cells}
+    below = {place: column_of(rows[1:], place) for place in cells}
     over_numbers = [
-        p for p in cells if below[p] and not is_numeric(cells[p]) and all(map(is_numeric, below[p]))
+        place
+        for place, cell in cells.items()
+        if below[place] and not is_numeric(cell) and not NO_UNIT.fullmatch(key(cell))
+        if all(map(is_numeric, below[place]))
     ]
-    return bool(over_numbers) and not any(cells[place] in below[place] for place in cells)
+    is_new = not any(cells[place] in below[place] for place in cells)
+    return is_new and len(over_numbers) >= (2 if needs_proof else 1)
 
 
-def _is_footer(rows: list[Row], width: int) -> bool:
-    (place, lead), *others = ((p, key(cell)) for p, cell in enumerate(rows[-1][1]) if cell != "")
-    looks_so: object
-    if others:
-        looks_so = SUMMARY.fullmatch(lead) and all(is_numeric(cell) for _, cell in others)
-    else:
-        sentence = ":" in lead or len(lead.split()) > 2 or len(rows[-1][1]) < width
-        looks_so = (
-            width > 2
-            and place == 0
-            and not is_numeric(lead)
-            and (sentence or SUMMARY.fullmatch(lead))
-        )
-    # "Average" or "N" may be an answer: surely so if others give it, and maybe among few rows.
-    plain = not others or len(rows) > 10 or "total" in lead
-    return bool(looks_so and plain and lead not in map(key, _column(rows[:-1], place)))
+def _end_of_records(rows: list[Row], width: int) -> int:
+    answers: dict[int, Counter[str]] = {}
+    for end in range(len(rows), 0, -1):
+        filled = [(place, key(cell)) for place, cell in enumerate(rows[end - 1][1]) if cell != ""]
+        place, lead = filled[0]
+        if len(filled) > 1:
+            is_footer = _is_summary(filled, rows[: end - 1]) if SUMMARY.fullmatch(lead) else False
+        else:
+            is_footer = place == 0 and width > 2 and _is_footnote(lead, rows[end - 1], width)
+        if not is_footer:
+            return end
+        # "Average" or "N" is an answer if other rows give it, as is a time stamp among others.
+        if place not in answers:
+            answers[place] = Counter(_shape(cell) for cell in column_of(rows, place))
+        answers[place][_shape(lead)] -= 1
+        if answers[place][_shape(lead)] > (2 if re.search(r"\d", lead) else 0):
+            return end
+    return 0
+
+
+def _shape(cell: Cell) -> str:
+    return re.sub(r"\d+", "0", key(cell))
+
+
+def _is_footnote(text: str, row: Row, width: int) -> bool:
+    is_sentence = ":" in text or len(text.split()) > 2 or len(row[1]) < width
+    return not is_numeric(text) and bool(is_sentence or SUMMARY.fullmatch(text))
+
+
+def _is_summary(filled: list[tuple[int, str]], above: list[Row]) -> bool:
+    (_, lead), *figures = filled
+    if not all(is_numeric(text) for _, text in figures):
+        return False
+    if lead not in ("max", "min"):
+        return len(above) >= 10 or "total" in lead
+    # Max and Min are also people, whose numbers are not all the highest or the lowest.
+    for place, text in figures:
+        numbers = [_rough_number(cell) for cell in column_of(above, place)]
+        numbers = [number for number in numbers if number is not None]
+        extreme = (max if lead == "max" else min)(numbers, default=None)  # type: ignore[type-var]
+        if _rough_number(text) != extreme:
+            return False
+    return len(above) >= 10
+
+
+def _rough_number(cell: Cell) -> float | None:
+    text = as_text(cell).replace(",", ".")
+    return float(text) if re.fullmatch(r"-?\d+(\.\d+)?", text) else None

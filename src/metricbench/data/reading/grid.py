@@ -1,48 +1,76 @@
 """Finding the table in a grid of cells, among titles, empty rows, totals and footnotes."""
 
-import re
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import dataclass
 
 from metricbench.data.limits import check_shape
-from metricbench.data.reading.extra_rows import Row, first_text, is_numeric, without_extra_rows
-from metricbench.data.reading.sheet import Cell, Sheet, as_text, from_rows, key
+from metricbench.data.reading.extra_rows import (
+    SAMPLE,
+    first_text,
+    is_numeric,
+    is_rule,
+    without_extra_rows,
+)
+from metricbench.data.reading.headers import Header, deep_header, plain_header
+from metricbench.data.reading.sheet import Cell, Row, Sheet, from_rows, key
+from metricbench.data.schema import ReadOptions
 from metricbench.errors import InputError, wording
 
 TOP = 30  # the rows among which a header is looked for
-RULE = re.compile(r"[-=_:+| ]{3,}|[,;]*")
 
 
-def find_table(rows: list[Row], expected: Collection[str], header: bool | None) -> Sheet:
-    """`expected` are names that the header may have, which is the surest way to find it."""
-    rows = [row for row in rows if any(not RULE.fullmatch(as_text(cell)) for cell in row[1])]
+@dataclass(frozen=True)
+class Request:
+    """What is asked of a reader."""
+
+    options: ReadOptions
+    expected: Collection[str]
+    """Names that the header may have, which is the surest way to find it."""
+    every_row: bool = False
+    """Whether to keep rows that only look like totals or footnotes."""
+
+
+def find_table(rows: list[Row], request: Request) -> Sheet:
+    rows = [row for row in rows if not is_rule(row)]
     if not rows:
         raise InputError("the file is empty")
     check_shape(len(rows) - 1, max(_end(cells) for _, cells in rows))
     notes: list[str] = []
-    named = None if header is False else _row_naming(rows, expected)
-    start = _first_full_row(rows) if named is None else named
-    if header is False:  # then a line with all its separators is a record, however empty
-        start = next(p for p in range(start + 1) if len(rows[p][1]) >= len(rows[start][1]))
+    start, header = _find_header(rows, request)
     if start:
-        notes.append(
-            wording(f"Skipped {start} line(s) above the table, starting {first_text(rows[0])}.")
-        )
-    rows = rows[start:]
-    if header is None:
-        header = named is not None or not _is_data(rows)
-    if header:
-        names, rows = _names(rows[0][1], rows[1:]), rows[1:]
-    else:
-        width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
-        names = [""] * width
-    rows = without_extra_rows(rows, names, notes)
+        first = first_text(rows[0])
+        notes.append(wording(f"Skipped {start} line(s) above the table, starting {first}."))
+    if header.depth > 1:
+        notes.append(wording(f"The header takes {header.depth} rows."))
+    names, end = header.names, start + header.depth
+    rows = without_extra_rows(rows[end:], rows[start:end], len(names), request.every_row, notes)
     body = _rectangular(rows, len(names), notes)
     used = [p for p, name in enumerate(names) if name != "" or any(row[p] != "" for row in body)]
-    names = [names[p] if header else str(p + 1) for p in used]
-    sheet = from_rows(names, [[row[p] for p in used] for row in body], notes)
-    sheet.has_header, sheet.lines = header, [line for line, _ in rows]
+    if len(used) < len(names):
+        body = [[row[place] for place in used] for row in body]
+    sheet = from_rows([names[p] if header.depth else str(p + 1) for p in used], body, notes)
+    sheet.has_header, sheet.lines = header.depth > 0, [line for line, _ in rows]
+    header.describe(sheet, dict(zip(used, sheet.columns, strict=True)))
     return sheet
+
+
+def _find_header(rows: list[Row], request: Request) -> tuple[int, Header]:
+    """Where the table starts, and its header, whose depth is 0 if there is none."""
+    stated, start = request.options.header, _first_full_row(rows)
+    if stated is False:  # then a line with all its separators is a record, however empty
+        start = next(p for p in range(start + 1) if len(rows[p][1]) >= len(rows[start][1]))
+    else:
+        named = _row_naming(rows, request.expected)
+        # The rows of a deep header may be sparse, so that the first full row comes after them.
+        likely = start if named is None else named
+        for place in range(max(min(start, likely) - 2, 0), likely + 1):
+            if header := deep_header(rows[place:], request.expected):
+                return place, header
+        if stated or named is not None or not _is_data(rows[likely:]):
+            return likely, plain_header(_names(rows[likely][1], rows[likely + 1 :]))
+    width = Counter(len(cells) for _, cells in rows[start:]).most_common(1)[0][0]
+    return start, Header([""] * width, depth=0)
 
 
 def _filled(cells: list[Cell]) -> int:
@@ -75,11 +103,11 @@ def _row_naming(rows: list[Row], expected: Collection[str]) -> int | None:
 def _is_data(rows: list[Row]) -> bool:
     """Whether most of the first row's cells are numbers, or answers that other rows give too."""
     first, alike = rows[0][1], 0
+    others = [cells for _, cells in rows[1:SAMPLE] if cells != first]
     for place, cell in enumerate(first):
-        below = (
-            key(cells[place]) for _, cells in rows[1:500] if place < len(cells) and cells != first
-        )
-        alike += cell != "" and (is_numeric(cell) or key(cell) in below)
+        below = (key(cells[place]) for cells in others if place < len(cells))
+        has_words = not all(is_numeric(cells[place]) for cells in others[:20] if place < len(cells))
+        alike += cell != "" and (is_numeric(cell) or (has_words and key(cell) in below))
     return alike > _filled(first) / 2
 
 
@@ -106,4 +134,4 @@ def _rectangular(rows: list[Row], width: int, notes: list[str]) -> list[list[Cel
                 f"{len(short)} line(s) end early, from line {short[0]}; the rest counts as empty."
             )
         )
-    return [(cells + [""] * (width - len(cells)))[:width] for _, cells in rows]
+    return [cells[:width] + [""] * (width - len(cells)) for _, cells in rows]

@@ -1,12 +1,13 @@
 """A table as it was read, before any column has a kind."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,8 @@ from metricbench.errors import InputError, unknown, wording
 
 Cell = str | float
 """Text, which is "" where the cell is empty, or a number that the format stored as one."""
+Row = tuple[int, list[Cell]]
+"""Its line in the file, and its cells."""
 
 LONG_NUMBER = 10**15  # a float would change the last digits of such an id
 INVISIBLE = "\ufeff\u200b\u200e\u200f\u00ad\0"
@@ -31,18 +34,26 @@ class Sheet:
     declared: dict[str, Column] = field(default_factory=dict)
     """The kinds and levels that the format itself states."""
     categories: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """All that a Categorical allows, whether or not a row has it."""
-    code_order: dict[str, list[str]] = field(default_factory=dict)
-    """Value labels in the order of their codes, which may or may not mean anything."""
-    other_form: dict[str, Any] = field(default_factory=dict)
-    """A column with value labels as its codes, if `columns` has the labels, and the other way."""
+    """The columns that the format calls categorical, each with the values it allows, if listed."""
+    value_labels: dict[str, dict[Cell, str]] = field(default_factory=dict)
+    """The labels of a column's codes."""
+    ordered_by_code: set[str] = field(default_factory=set)
+    """The columns that the format calls ordinal, without listing their levels."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """The columns that the format says are no answers, each with the reason."""
+    weight: str | None = None
+    """The column that the format says weights the rows."""
     titles: dict[str, str] = field(default_factory=dict)
     """The questions behind short variable names."""
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    sha256: str = ""
+    """Of the file's bytes, as they were read."""
+    is_workbook: bool = False
     has_header: bool = True
     lines: list[int] | None = None
     """Where each row is in a text file or a spreadsheet."""
-    usual_decimal: str | None = "."
+    usual_decimal: Literal["."] | None = "."
     """The decimal mark that this kind of file has unless its numbers say otherwise."""
 
     def __len__(self) -> int:
@@ -56,14 +67,16 @@ class Sheet:
         return [as_text(as_cell(cell)) for cell in self.columns[name]]
 
     def find(self, name: str, what: str = "column") -> str:
-        """The column of that name, whatever its letter case and spacing."""
+        """The column of that name, whatever its case and spacing; or of that question or item."""
         if name in self.columns:
             found = [name]
         else:
-            found = [column for column in self.columns if key(column) == key(name)]
-            found = found or [
-                column for column, title in self.titles.items() if key(title) == key(name)
-            ]
+            wanted = key(name)
+            found = (
+                [column for column in self.columns if key(column) == wanted]
+                or [column for column, title in self.titles.items() if key(title) == wanted]
+                or [column for column in self.columns if key(column).endswith(f": {wanted}")]
+            )
         if len(found) > 1 or (found and f"{found[0]} (2)" in self.columns and what != "column"):
             raise InputError(f"more than one column is named {name!r}; rename the others")
         if found:
@@ -94,6 +107,8 @@ def as_text(cell: Cell) -> str:
 
 
 def as_cell(value: Any) -> Cell:
+    if type(value) is float:
+        return "" if math.isnan(value) else value
     if isinstance(value, bytes):
         value = value.decode(errors="replace")
     if isinstance(value, str):
@@ -135,8 +150,18 @@ def from_rows(names: Sequence[Cell], rows: Sequence[Sequence[Cell]], notes: list
     return Sheet(dict(zip(distinct_names(names, notes), cells.T, strict=True)), notes=notes)
 
 
-def from_frame(frame: pd.DataFrame) -> Sheet:
+def as_pandas(table: Any) -> Any:
+    """A polars or Arrow table as a DataFrame, in which an Enum is ordered. Anything else as is."""
+    if isinstance(table, pd.DataFrame) or not hasattr(table, "to_pandas"):
+        return table
+    arrow = table.to_arrow() if hasattr(table, "to_arrow") else table
+    # Without that option, a gap would turn a column of long ids into floats.
+    return arrow.to_pandas(integer_object_nulls=True)
+
+
+def from_frame(frame: Any) -> Sheet:
     """A Categorical declares its kind: ordinal if it is ordered, and nominal otherwise."""
+    frame = as_pandas(frame)
     check_shape(*frame.shape)
     sheet = Sheet({})
     names = distinct_names(map(as_cell, frame.columns), sheet.notes)

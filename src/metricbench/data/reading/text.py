@@ -1,6 +1,5 @@
-"""Text files: CSV and its kin with any separator, and ARFF and KEEL."""
+"""Text files: CSV and its kin, with any separator."""
 
-import codecs
 import csv
 import io
 import re
@@ -8,83 +7,82 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import islice, pairwise
 
+import chardet
+
 from metricbench.data.limits import check_limit
-from metricbench.data.reading.extra_rows import Row
-from metricbench.data.reading.grid import TOP, find_table
-from metricbench.data.reading.sheet import Cell, Sheet, key, tidy
-from metricbench.data.schema import ReadOptions
+from metricbench.data.reading import arff
+from metricbench.data.reading.grid import TOP, Request, find_table
+from metricbench.data.reading.sheet import Cell, Row, Sheet, key, tidy
 from metricbench.errors import InputError, wording
 
 # Where two fit equally, the earlier wins: a comma may be a decimal mark, and any text has spaces.
 SEPARATORS = ("\t", ";", "|", ",", " ")
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-ATTRIBUTE = re.compile(r"""@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))""", re.IGNORECASE)
+CHARSETS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+NOT_TEXT = wording("it is not text, nor an Excel, Parquet, SPSS, Stata or SAS file")
+# Any character but printable ASCII, and the space, ' and = that may need taking off a cell.
+UNTIDY = re.compile(r"[^!-&(-<>-~]")
 
 
-def read_text(content: bytes, options: ReadOptions, expected: Collection[str]) -> Sheet:
-    notes: list[str] = []
-    text = re.sub(r"\r+\n?", "\n", _decoded(content, options.charset, notes))
+def read_text(content: bytes, request: Request) -> Sheet:
+    text, charset = _decoded(content, request.options.charset)
+    if "\r" in text:
+        text = re.sub(r"\r+\n?", "\n", text)
     text = text.removeprefix("\ufeff").rstrip("\x1a")
-    if re.match(r"(\s*%.*\n)*\s*@relation\b", text, re.IGNORECASE):
-        sheet = _read_arff(text)
-    else:
-        separator = options.separator
-        if stated := re.match(r'"?sep=(.)"?.*\n', text, re.IGNORECASE):  # Excel's convention
-            separator, text = separator or stated[1], text[stated.end() - 1 :]
-        separator = separator or max(
-            SEPARATORS, key=lambda one: _fit(text[:200_000], one, expected)
-        )
-        sheet = find_table(_rows(text, separator), expected, options.header)
-        sheet.usual_decimal = None if separator == ";" else "."
-    sheet.notes[:0] = notes
+    if len(re.findall("[\0-\x08\x0e-\x19]", text[:2000])) > len(text[:2000]) / 50:
+        raise InputError(NOT_TEXT)
+    if re.match(r"\s*(<(!doctype|html|table|\?xml)\b|\[?\s*\{\s*\")", text[:200], re.IGNORECASE):
+        raise InputError("it is HTML, XML or JSON; save the table as CSV or .xlsx")
+    sheet = arff.read_arff(text) if arff.START.match(text) else _read_separated(text, request)
+    if charset == "cp1252" and not request.options.charset and not text.isascii():
+        note = wording("Read as Windows-1252. If letters look wrong, give the option charset.")
+        sheet.notes.insert(0, note)
     return sheet
 
 
-def _decoded(content: bytes, charset: str | None, notes: list[str]) -> str:
-    charset = charset or next(
-        (name for mark, name in MARKS.items() if content.startswith(mark)), None
+def _decoded(content: bytes, charset: str | None) -> tuple[str, str]:
+    """The text, and its charset."""
+    charset = (
+        charset
+        or chardet.detect(
+            content, max_bytes=len(content) or 1, include_encodings=CHARSETS, compat_names=False
+        )["encoding"]
     )
-    if charset is None and content[:400].count(0) > len(content[:400]) / 4:
-        charset = (
-            "utf-16-le" if content[1:400:2].count(0) > content[:400:2].count(0) else "utf-16-be"
-        )
+    if charset is None:
+        raise InputError(f"{NOT_TEXT}; if it is text, give the option charset")
     try:
-        text = content.decode(charset or "utf-8")
+        return content.decode(charset), charset
     except LookupError:
         raise InputError(f"unknown charset {charset!r}") from None
     except UnicodeError as error:
-        if charset:
-            raise InputError(f"the file is not {charset} text ({error})") from None
-        text = content.decode("cp1252", errors="replace")
-        notes.append(
-            wording("Read as Windows-1252. If letters look wrong, give the option charset.")
-        )
-    if len(re.findall("[\0-\x08\x0e-\x19]", text[:2000])) > len(text[:2000]) / 50:
-        raise InputError("it is not text, nor an Excel, Parquet, SPSS or Stata file")
-    return text
+        raise InputError(f"it is not {charset} text ({error}); give the option charset") from None
 
 
-def _reader(text: str, separator: str, quote: str = '"') -> Iterator[Row]:
+def _read_separated(text: str, request: Request) -> Sheet:
+    separator = request.options.separator
+    if stated := re.match(r'"?sep=(.)"?.*\n', text, re.IGNORECASE):  # Excel's convention
+        separator, text = separator or stated[1], text[stated.end() - 1 :]
+    start = text[:200_000]
+    separator = separator or max(SEPARATORS, key=lambda one: _fit(start, one, request.expected))
+    sheet = find_table(_rows(text, separator), request)
+    sheet.usual_decimal = None if separator == ";" else "."
+    return sheet
+
+
+def _reader(text: str, separator: str) -> Iterator[Row]:
     csv.field_size_limit(2**31 - 1)
     if separator == " ":
         text = re.sub(r"(?m)^[ \t]+|[ \t]+$", "", text)
     # Backslashes escape only in a file that is seen to use them so: elsewhere they are text.
-    escape = "\\" if re.search(rf"\\{quote}[^{quote}{re.escape(separator)}\n]", text) else None
+    escape = "\\" if re.search(rf'\\"[^"{re.escape(separator)}\n]', text) else None
     reader = csv.reader(
         io.StringIO(text),
         delimiter=separator,
-        quotechar=quote,
         escapechar=escape,
         skipinitialspace=True,
     )
     line = 1
     for cells in reader:
-        yield line, list(map(_unguarded, cells))
+        yield line, list(map(_unguarded, cells) if UNTIDY.search("".join(cells)) else cells)
         line = reader.line_num + 1
 
 
@@ -102,14 +100,16 @@ def _rows(text: str, separator: str) -> list[Row]:
             rows.append((line, cells))
             size += len(cells)
             if len(rows) % 10_000 == 0:  # so that a huge file is refused before it is all held
-                check_limit("rows", len(rows), "the start of the file alone")
-                check_limit("cells", size, "the start of the file alone")
+                check_limit("rows", len(rows), wording("the start of the file alone"))
+                check_limit("cells", size, wording("the start of the file alone"))
     _check_quotes(text, separator, rows)
     return rows
 
 
 def _check_quotes(text: str, separator: str, rows: list[Row]) -> None:
     """A quote that is never closed swallows the rows after it. A long comment only looks so."""
+    if '"' not in text:
+        return
     width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0] if rows else 0
     lines, unpaired = text.split("\n"), text.count('"') % 2
     for line, end in pairwise([*(line for line, _ in rows), len(lines) + 1]):
@@ -130,20 +130,3 @@ def _fit(text: str, separator: str, expected: Collection[str]) -> tuple[int, flo
     share = (count + sum(1 < len(cells) < width for cells in rows) / 2) / len(rows)
     # A few titles or notes must not hand the choice to a separator that comes later.
     return named, share * (1 - 0.06 * SEPARATORS.index(separator))
-
-
-def _read_arff(text: str) -> Sheet:
-    """Only the names are taken from the header, since it lists levels in no particular order."""
-    parts = re.split(r"(?im)^\s*@data\s*$", text, maxsplit=1)
-    names: list[Cell] = [
-        "".join(name) for name in ATTRIBUTE.findall(re.sub(r"(?m)^\s*%.*", "", parts[0]))
-    ]
-    if len(parts) < 2 or not names:
-        raise InputError("an ARFF or KEEL file needs @attribute lines and a @data line")
-    data = re.sub(r"(?m)^\s*?%.*", "", parts[1]).replace("<null>", "?")
-    if data.lstrip().startswith("{"):
-        raise InputError("this ARFF file is sparse; save it in the dense form")
-    quote = "'" if data.count("'") > data.count('"') else '"'
-    above = parts[0].count("\n")
-    rows = [(above + line, cells) for line, cells in _reader(data, ",", quote)]
-    return find_table([(above, names), *rows], (), header=True)

@@ -1,0 +1,111 @@
+"""The warnings about a typed table. Each kind is said once, for all its columns."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from metricbench._utils.arrays import Floats
+from metricbench.data.inference.codes import suspect_codes
+from metricbench.data.inference.kinds import Decision, plain_name, quoted
+from metricbench.data.inference.leaks import gives_away
+from metricbench.data.inference.non_features import MEASURE_NAME
+from metricbench.data.inference.points import is_evasive
+from metricbench.data.inference.scales import doubt_about
+from metricbench.data.inference.target import FEW_ROWS, MANY_CLASSES
+from metricbench.data.inference.weights import looks_like_weights
+from metricbench.data.reading.sheet import as_text
+from metricbench.data.table import Table
+
+AFFECTS_RESULTS = False
+
+MANY_LEVELS = 100
+
+
+def warnings_about(
+    table: Table, decisions: list[Decision], of_target: Decision | None
+) -> list[str]:
+    remarks = [*decisions, of_target] if of_target else decisions
+    warnings = [f"{d.column.name!r}: {d.warning}." for d in remarks if d.warning]
+    numbers = {name: _numbers(values) for name, values in table.features.items()}
+    for name, values in table.features.items():
+        warnings += [f"{name!r} {text}" for text in _about_column(values, numbers[name], table)]
+    if of_target and table.target.cat.ordered:
+        numbers[table.target.name] = _numbers(table.target)
+    inferred = {d.column.name for d in decisions if not d.is_stated}
+    nominal = [v for name, v in table.features.items() if name in inferred and _is_nominal(v)]
+    return [*warnings, *_about_scales(nominal), *_about_codes(numbers), *_about_classes(table)]
+
+
+def _is_nominal(values: pd.Series) -> bool:
+    return values.dtype == "category" and not values.cat.ordered
+
+
+def _numbers(values: pd.Series) -> Floats:
+    """None at all, unless the column is numeric or a scale of numbers."""
+    if values.dtype != "category":
+        return values.dropna().to_numpy()
+    levels = pd.to_numeric(values.cat.categories, errors="coerce").to_numpy(float)
+    codes = values.cat.codes.to_numpy()
+    return (
+        levels[codes[codes >= 0]]
+        if values.cat.ordered and np.isfinite(levels).all()
+        else levels[:0]
+    )
+
+
+def _about_column(values: pd.Series, numbers: Floats, table: Table) -> Iterator[str]:
+    if table.class_names and gives_away(values, table.target):
+        yield "alone gives the class away. If it is known only afterwards, make it ignored."
+    if _is_nominal(values) and (n_levels := len(values.cat.categories)) > MANY_LEVELS:
+        yield f"has {n_levels} levels, which makes every fit slow. Merge them, or make it ignored."
+    if not len(numbers):
+        return
+    if table.weights is None and looks_like_weights(values.name, numbers):
+        yield "may hold survey weights. If so, name it with --weight."
+    if np.all(numbers == np.rint(numbers)) and not MEASURE_NAME.search(plain_name(values.name)):
+        low, high = numbers.min(), numbers.max()
+        if 36_500 < low and high < 48_000:
+            yield "may hold a spreadsheet's dates. If so, make it ignored."
+        elif 1e8 <= low and high < min(20 * low, 1e15) and len(set(numbers)) > 0.95 * len(numbers):
+            yield "may hold phone numbers or keys. If so, make it ignored."
+
+
+def _about_scales(nominal: list[pd.Series]) -> Iterator[str]:
+    doubts: dict[tuple[str, ...], str | None] = {}
+    listed = []
+    for values in nominal:
+        rarest = values.value_counts(ascending=True).index[:100]
+        levels = [level for level in rarest if not is_evasive(level)]
+        if (answers := tuple(sorted(levels))) not in doubts:
+            doubts[answers] = doubt_about(levels)
+        if (doubt := doubts[answers]) is not None:
+            listed.append(f"{values.name!r} ({doubt})" if doubt else repr(values.name))
+    if listed:
+        yield (
+            "These look like scales, but are nominal since their order is not certain: "
+            f"{', '.join(listed)}. Give an order with --scale 'low < middle < high'."
+        )
+
+
+def _about_codes(numbers: dict[str, Floats]) -> Iterator[str]:
+    columns: dict[str, list[str]] = {}
+    for name, own in numbers.items():
+        if codes := suspect_codes(np.unique(own)):
+            columns.setdefault(",".join(map(as_text, codes)), []).append(name)
+    if columns:
+        listed = "; ".join(f"{codes} in {quoted(names, 100)}" for codes, names in columns.items())
+        codes_text, names = next(iter(columns.items()))
+        yield (
+            f"These may be codes for no answer: {listed}. If so, give --missing={codes_text} for "
+            f"all columns, or --missing '{names[0]}={codes_text}' for a column or a pattern with *."
+        )
+
+
+def _about_classes(table: Table) -> Iterator[str]:
+    counts = table.target.value_counts(sort=False)
+    if len(rare := counts.index[counts < FEW_ROWS]):
+        names = quoted(rare)
+        yield f"Fewer than {FEW_ROWS} rows have the class {names}, so its scores mean little."
+    if len(counts) > MANY_CLASSES and table.target.cat.ordered:
+        yield f"There are {len(counts)} classes. For amounts, --cut makes fewer."

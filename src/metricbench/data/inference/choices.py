@@ -1,0 +1,165 @@
+"""Questions that take several answers: a column to tick for each option, or all in one cell."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from metricbench.data.inference.cells import NO_VALUE, Cells, identities
+from metricbench.data.inference.kinds import Decision, quoted, with_missing
+from metricbench.data.inference.vocabulary import AFFIRMATIONS, DENIALS, plain
+from metricbench.data.reading.sheet import Cell, as_text, key
+from metricbench.data.schema import Column
+from metricbench.errors import wording
+
+NO_YES = ("no", "yes")
+SEPARATORS = (";", "|", ",")
+MOST_OPTIONS = 60
+
+
+def as_ticks(found: Decision, cells: Cells) -> Decision | None:
+    """Yes or no, for a column that has one mark in some rows and nothing in the others."""
+    column = found.column
+    missing = identities(column.missing)
+    if len(cells.words) + len(cells.distinct_numbers()) > len(missing) + 1:
+        return None
+    marks = {answer: count for answer, count in cells.counts.items() if answer not in missing}
+    if len(marks) != 1 or sum(marks.values()) == len(cells):
+        return None
+    ((mark, count),) = marks.items()
+    if isinstance(mark, str):
+        # What a single person wrote is no tick, unless it is the option's own name.
+        is_tick = count > 1 or _is_affirmation(mark) or plain(mark) in plain(column.name)
+        is_tick = is_tick and plain(mark) not in DENIALS
+    else:
+        is_tick = mark in range(1, MOST_OPTIONS)
+    if not is_tick:
+        return None
+    label = cells.label(mark)
+    yes_no = Column(name=column.name, kind="nominal", levels=NO_YES, missing=column.missing)
+    return Decision(yes_no, wording(f"ticked as {label[:40]!r}, or blank"), tick=label)
+
+
+def ticks(cells: Cells, column: Column, mark: str) -> tuple[pd.Series, list[str]]:
+    """The column's values, and the answers that are neither a tick nor a blank."""
+    blanks, marks = {*identities(column.missing), 0.0, "na"}, {*identities([mark]), 1.0}
+
+    def answer(cell: Cell) -> Cell:
+        if cells.identity(cell) in marks or _is_affirmation(key(cell)):
+            return "yes"
+        is_blank = cells.identity(cell) in blanks or NO_VALUE.fullmatch(key(cell))
+        return "no" if is_blank or plain(key(cell)) in DENIALS else cell
+
+    return cells.mapped(answer).typed(column.model_copy(update={"missing": ()}))
+
+
+def _is_affirmation(text: str) -> bool:
+    return plain(text) in AFFIRMATIONS or text in ("✓", "✔", "☑")
+
+
+def as_options(found: Decision, cells: Cells, separator: str | None = None) -> Decision | None:
+    """The options of a column that lists several in a cell. A `separator` says that it does."""
+    missing = identities(found.column.missing) if separator is None else set()
+    answers = {cells.label(one): n for one, n in cells.counts.items() if one not in missing}
+    for mark in (separator,) if separator else SEPARATORS:
+        if not separator and not any(mark in answer for answer in answers):
+            continue
+        lists = _rejoined({answer: _parts(answer, mark) for answer in answers}, mark)
+        if separator or _recombine(lists, answers, mark):
+            return _with_options(found, lists, answers, mark)
+    return None
+
+
+def _parts(text: str, separators: str) -> list[str]:
+    """A separator inside brackets, or between a number's thousands, parts nothing."""
+    between = rf"(?!(?<=\d),\d{{3}}\b)[{re.escape(separators)}](?![^()]*\))"
+    return [part.strip() for part in re.split(between, text) if part.strip()]
+
+
+def _rejoined(lists: dict[str, list[str]], mark: str) -> dict[str, list[str]]:
+    """Parts that never occur without each other are one option, which has a comma in it."""
+    if mark != ",":
+        return lists
+    uses = Counter(part for parts in lists.values() for part in parts)
+    pairs = Counter(pair for parts in lists.values() for pair in pairwise(parts))
+    joined: dict[str, list[str]] = {}
+    for answer, parts in lists.items():
+        joined[answer] = parts[:1]
+        for before, part in pairwise(parts):
+            if uses[before] == uses[part] == pairs[before, part] and f"{before}, {part}" in answer:
+                joined[answer][-1] += f", {part}"
+            else:
+                joined[answer].append(part)
+    return joined
+
+
+def _recombine(lists: dict[str, list[str]], rows: dict[str, int], mark: str) -> bool:
+    """Whether the same parts recur in other company, unlike those of "Salem, OR" or of prose."""
+    keys = {answer: list(map(key, parts)) for answer, parts in lists.items()}
+    uses = Counter(part for parts in keys.values() for part in parts)
+    recurring = {part for part, n_answers in uses.items() if n_answers > 1}
+    several = [(parts, rows[answer]) for answer, parts in keys.items() if len(parts) > 1]
+    total = sum(len(parts) * n for parts, n in several)
+    known = sum(sum(part in recurring for part in parts) * n for parts, n in several)
+    if not several or len(recurring) > MOST_OPTIONS:
+        return False
+    if mark == ";" and all(answer.endswith(";") for answer in lists):  # as Microsoft Forms writes
+        return True
+    firsts = {parts[0] for parts in keys.values() if parts}
+    laters = {part for parts, _ in several for part in parts[1:]}
+    is_qualified = all(plain(parts[0]) in AFFIRMATIONS | DENIALS for parts, _ in several)
+    return (
+        len(recurring) > 1 and known >= 0.7 * total and bool(firsts & laters) and not is_qualified
+    )
+
+
+def _with_options(
+    found: Decision, lists: dict[str, list[str]], rows: dict[str, int], separator: str
+) -> Decision:
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for answer, parts in lists.items():
+        for part in parts:
+            spellings[key(part)][part] += rows[answer]
+    for gap in found.column.missing:
+        spellings.pop(key(gap), None)
+    chosen = {max(sorted(own), key=own.__getitem__): own.total() for own in spellings.values()}
+    rare = [option for option, n_rows in chosen.items() if n_rows == 1]
+    write_ins = rare if 2 < len(rare) < len(chosen) else []
+    options = tuple(sorted(chosen.keys() - set(write_ins), key=lambda text: (key(text), text)))
+    reason = wording(f"one of several answers in a cell of {found.column.name[:40]!r}")
+    if write_ins:
+        reason += wording(f"; left out {quoted(write_ins, 2)}, which one row each has")
+    column = found.column.model_copy(update={"kind": "nominal", "levels": options})
+    reason = with_missing(reason, column.missing)
+    return replace(found, column=column, reason=reason, warning="", separator=separator)
+
+
+def chosen_options(
+    cells: Cells, options: Sequence[str], separator: str, missing: Collection[str]
+) -> tuple[list[pd.Categorical], list[str]]:
+    """Yes or no for each option, and the answers that are none of them."""
+    separators = "".join({separator, *SEPARATORS})
+    known = {tuple(map(key, _parts(one, separators))): place for place, one in enumerate(options)}
+    longest, gaps = max(map(len, known), default=1), set(map(key, missing))
+    others: dict[str, None] = {}
+
+    def places(cell: Cell) -> set[int]:
+        parts, found = _parts(as_text(cell), separators), set()
+        while parts:
+            runs = (tuple(map(key, parts[:size])) for size in range(longest, 0, -1))
+            run = next((run for run in runs if run in known), None)
+            if run:
+                found.add(known[run])
+            elif key(parts[0]) not in gaps and not NO_VALUE.fullmatch(key(parts[0])):
+                others[parts[0]] = None
+            parts = parts[len(run) if run else 1 :]
+        return found
+
+    codes = np.zeros((len(options), len(cells)), int)
+    for row, found in enumerate(cells.per_row(places)):
+        codes[list(found), row] = 1
+    return [pd.Categorical.from_codes(own, list(NO_YES)) for own in codes], list(others)

@@ -1,0 +1,146 @@
+"""Columns that cannot describe a new row: ids, dates, free text and a tool's own records."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+
+from metricbench._utils.arrays import Floats
+from metricbench.data.inference.cells import Cells, identities
+from metricbench.data.inference.kinds import Decision, ignored, plain_name
+from metricbench.data.inference.scales import MOST_POINTS
+from metricbench.data.reading.sheet import key
+from metricbench.data.schema import Column
+from metricbench.errors import wording
+
+ID_NAME = re.compile(r"(.*\W)?(id|uuid|identifier)|id\W.*|(case|subject|patient|resp|user)id")
+PERSON_NAME = re.compile(
+    r"((record|subject|patient|participant|respondent|person|household|user|case|study) ?)?id"
+)
+COUNTER_NAME = re.compile(
+    r"((case|record|row|line|serial|subject|patient|participant|respondent|student|customer|"
+    r"interview|sample|study|hospital)\W*)?(no|nr|num|number|index|row|code|key|#) ?"
+    r"|unnamed.*|mrn|seqn"
+)
+CONTACT_NAME = re.compile(r"\b((tele|cell ?)?phone|mobile|tel|fax|contact|seed|token|ssn)\b")
+DATE_NAME = re.compile(r"\b(date|dob|time|timestamp|datetime|datum|fecha|data|day|born)\b|date$")
+MEASURE_NAME = re.compile(r"\b(age|years?|days|score|income|salary|weight|height)\b")
+DATE = re.compile(
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ][a-z]{3,9}[- ]\d{2,4}|"
+    r"([a-z]+, )?[a-z]{3,9}\.? \d\d?, \d{4})([ t,].*)?|\d\d?:\d\d(:\d\d)?( ?[ap]m)?"
+)
+# A spreadsheet's days from 1927 to 2064, dates such as 20240115, and Unix seconds or milliseconds.
+DATE_NUMBERS = [(10_000, 60_000), (19_000_101, 21_000_101), (3e8, 3e9), (3e11, 3e12)]
+
+# What each tool adds to the answers, without spaces and marks. One such name alone proves nothing.
+TOOL_COLUMNS = {
+    "Qualtrics": r"(start|end|recorded)date|status|ipaddress|progress|durationinseconds|finished|"
+    r"response(id|set|type)|recipient(\w+name|email)|external(data)?reference|name|emailaddress|"
+    r"location(latitude|longitude|accuracy)|distributionchannel|userlanguage|qrecaptchascore|"
+    r"\w+(firstclick|lastclick|pagesubmit|clickcount)",
+    "SurveyMonkey": r"(respondent|collector)id|(start|end)date|date(created|modified)|ipaddress|"
+    r"emailaddress|(first|last)name|customdata\d*|custom\d",
+    "Microsoft Forms": r"id|(start|completion|lastmodified)time|email|name",
+    "LimeSurvey": r"id|responseid|submitdate|datesubmitted|lastpage|startlanguage|seed|token|"
+    r"startdate|datestarted|datestamp|datelastaction|ipaddr(ess)?|refurl|referrerurl|"
+    r"interviewtime|totaltime|(group|question)time\w*",
+    "REDCap": r"recordid|redcap\w+|eventname|repeatins(trument|tance)|survey(identifier|timestamp)|"
+    r"\w*complete\d*",
+}
+TOOL_SIGNS = {
+    "Qualtrics": r"durationinseconds|distributionchannel|recordeddate|responseset|recipientemail",
+    "SurveyMonkey": r"collectorid",
+    "Microsoft Forms": r"completiontime",
+    "LimeSurvey": r"lastpage|startlanguage",
+    "REDCap": r"redcap\w+|recordid",
+}
+
+
+def tool_of(names: Collection[str]) -> str | None:
+    """The survey tool whose own columns are among these."""
+    squeezed = list(map(_squeezed, names))
+    for tool, sign in TOOL_SIGNS.items():
+        own = [name for name in squeezed if re.fullmatch(TOOL_COLUMNS[tool], name)]
+        if len(own) >= (2 if tool == "REDCap" else 3) and any(re.fullmatch(sign, n) for n in own):
+            return tool
+    return None
+
+
+def is_tools_own(name: str, tool: str | None, cells: Cells) -> bool:
+    if tool == "REDCap" and "complete" in key(name):  # a form's status, and not a question
+        is_status = set(cells.counts) <= {0, 1, 2, "incomplete", "unverified", "complete"}
+        return is_status and bool(re.fullmatch(r"\w+_complete|complete\?( \(\d+\))?", key(name)))
+    return tool is not None and bool(re.fullmatch(TOOL_COLUMNS[tool], _squeezed(name)))
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"[\W_]", "", key(name))
+
+
+def why_ignored(column: Column, cells: Cells) -> Decision | None:
+    """The decision to leave the column out, if it should be."""
+    missing, name = identities(column.missing), plain_name(column.name)
+    words = {word: count for word, count in cells.words.items() if word not in missing}
+    distinct = cells.distinct_numbers(without=missing)
+    numbers = cells.given_numbers(without=missing)
+    n_answers, rows = len(words) + len(distinct), sum(words.values()) + len(numbers)
+    if n_answers < 2:
+        return ignored(column.name, wording("the same in every row" if n_answers else "empty"))
+    is_named_so = ID_NAME.fullmatch(name) and n_answers > min(MOST_POINTS, rows / 2)
+    is_long = len(words) > 4 and all(re.fullmatch(r"\d{16,}", word) for word in words)
+    if is_named_so or is_long or (PERSON_NAME.fullmatch(name) and n_answers > 4):
+        reason = wording("an id, perhaps of a group" if n_answers < rows else "an id")
+        advice = wording(
+            "its ids repeat; if rows with one id belong together, name it with --group"
+        )
+        return ignored(column.name, reason, True, advice if n_answers < rows else "")
+    n_dates = sum(count for word, count in words.items() if DATE.fullmatch(word))
+    if n_dates > 0.9 * rows or (not words and _are_dates(name, distinct)):
+        reason = wording("dates or times; a number made from them, such as an age, can be used")
+        return ignored(column.name, reason)
+    if words and column.kind != "numeric":
+        return _why_text_is_ignored(column, words, n_answers, rows / len(cells))
+    if len(numbers) > 8 and np.all(numbers == np.rint(numbers)):
+        return _why_numbers_are_ignored(column, numbers, n_answers / rows)
+    return None
+
+
+def _are_dates(name: str, numbers: Floats) -> bool:
+    if not DATE_NAME.search(name) or MEASURE_NAME.search(name):
+        return False
+    return any(low <= numbers[0] and numbers[-1] <= high for low, high in DATE_NUMBERS)
+
+
+def _why_text_is_ignored(
+    column: Column, words: dict[str, int], n_answers: int, share_filled: float
+) -> Decision | None:
+    if column.kind == "ordinal":
+        return None
+    sentences = [word for word in words if len(word.split()) > 3]
+    if n_answers > max((sum(words.values()) + n_answers - len(words)) / 2, 8):
+        is_id = len(sentences) < n_answers / 10 and share_filled > 0.9
+        reason = wording("an id or free text: most of its values occur once")
+        return ignored(column.name, reason, is_id)
+    is_text = sum(words[sentence] == 1 for sentence in sentences) > max(n_answers / 2, 8)
+    is_write_in = re.search(r"_text$|\[(other|comment)\]$|please specify\)?$", key(column.name))
+    is_rare = share_filled < 0.5 and n_answers > sum(words.values()) / 2
+    return (
+        ignored(column.name, wording("free text")) if is_text or (is_write_in and is_rare) else None
+    )
+
+
+def _why_numbers_are_ignored(
+    column: Column, numbers: Floats, share_distinct: float
+) -> Decision | None:
+    name = plain_name(column.name)
+    if CONTACT_NAME.search(name) and np.median(numbers) >= 1e6:
+        return ignored(column.name, wording("a phone number or a key, which measures nothing"))
+    if share_distinct <= 0.95:
+        return None
+    steps = np.diff(numbers)
+    is_dense = np.ptp(numbers) < 1.5 * len(numbers)
+    is_sorted = np.all(steps > 0) or np.all(steps < 0)
+    counting = (is_dense or is_sorted) and (len(numbers) > 30 or np.all(steps == 1))
+    if COUNTER_NAME.fullmatch(name) or (counting and not MEASURE_NAME.search(name)):
+        return ignored(column.name, wording("an id: whole numbers that count the rows"), True)
+    return None

@@ -1,0 +1,140 @@
+"""Headers of several rows, as Qualtrics, SurveyMonkey, Orange and spreadsheets have them."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from metricbench.data.reading.extra_rows import NUMBER, SAMPLE, column_of, is_numeric
+from metricbench.data.reading.sheet import Cell, Row, Sheet, as_text, key
+from metricbench.errors import wording
+
+NO_ITEM = re.compile(r"(open-ended )?response|(réponse|respuesta|resposta)( \w+)?|")
+ORANGE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|text|time|")
+ORANGE_FLAGS = re.compile(r"((class|meta|ignore|weight|[cmiw]|\S+=\S+)( |$))*")
+ORANGE_PREFIX = re.compile(r"([cmiw]?)([CDST]?)#(\S.*)")
+
+
+@dataclass
+class Header:
+    names: list[Cell]
+    depth: int = 1
+    """How many rows it takes."""
+    titles: dict[int, str] = field(default_factory=dict)
+    """This and the next are by a column's position."""
+    orange_flags: dict[int, set[str]] = field(default_factory=dict)
+    """The first letters of its flags, and that of its type in upper case."""
+
+    def describe(self, sheet: Sheet, names: dict[int, str]) -> None:
+        """Pass on what it declares. `names` are the sheet's, by position in the header."""
+        for place, name in names.items():
+            if (title := self.titles.get(place)) and title != name:
+                sheet.titles[name] = title
+            flags = self.orange_flags.get(place, set())
+            if "w" in flags:
+                sheet.weight = name
+            elif flags & {"m", "i", "S", "T"}:
+                sheet.left_out[name] = wording("no feature, as the file declares")
+            elif "D" in flags:
+                sheet.categories[name] = ()
+
+
+def deep_header(rows: list[Row], expected: Collection[str]) -> Header | None:
+    """The header of several rows that `rows` start with, if they do."""
+    width = max(len(cells) for _, cells in rows[:3])
+    top = [[*map(as_text, cells), *[""] * (width - len(cells))] for _, cells in rows[:3]]
+    if len(top) < 2 or width < 2:
+        return None
+    return _qualtrics(top) or _orange(top, rows) or _questions_and_items(top, rows[2:], expected)
+
+
+def plain_header(names: list[Cell]) -> Header:
+    """Orange can also put a column's flags and type before its name, as in cD#outcome."""
+    found = {place: ORANGE_PREFIX.fullmatch(as_text(name)) for place, name in enumerate(names)}
+    flagged = {place: match for place, match in found.items() if match and (match[1] or match[2])}
+    if len(flagged) < 2 and not any(match[1] and match[2] for match in flagged.values()):
+        return Header(names)
+    return Header(
+        [flagged[place][3] if place in flagged else name for place, name in enumerate(names)],
+        orange_flags={place: {match[1], match[2]} for place, match in flagged.items()},
+    )
+
+
+def _qualtrics(top: list[list[str]]) -> Header | None:
+    """Short names, then the questions, then in most exports each column's ImportId."""
+    names, questions = top[:2]
+    imports = [sum("ImportId" in cell for cell in row) > len(row) / 2 for row in top]
+    if imports[1]:
+        return Header(list(names), 2)
+    pairs = list(zip(names, questions, strict=True))
+    respelled = sum(a != b and key(a) == key(b).replace(" ", "") for a, b in pairs)
+    is_legacy = pairs[0] == ("V1", "ResponseID")
+    if not (imports[-1] or respelled >= 2 or is_legacy):
+        return None
+    if is_legacy:
+        names = [question if re.fullmatch(r"V\d+", name) else name for name, question in pairs]
+    return Header(list(names), 3 if imports[-1] else 2, dict(enumerate(questions)))
+
+
+def _orange(top: list[list[str]], rows: list[Row]) -> Header | None:
+    """Names, types and flags. A discrete type may be written as the list of its values."""
+    names, types, *more = top
+    plain = [kind for kind in types if ORANGE_TYPE.fullmatch(kind)]
+    if not any(plain) or not all(kind in plain or " " in kind for kind in types):
+        return None
+    below = {place: column_of(rows[2:SAMPLE], place) for place in range(len(types))}
+    if any(kind in below[place] for place, kind in enumerate(types) if kind not in ("", "c")):
+        return None
+    has_flags = bool(more) and all(map(ORANGE_FLAGS.fullmatch, more[0]))
+    # A row of flags that is empty was skipped, but its line is still counted.
+    if not has_flags and (len(rows) < 3 or rows[2][0] != rows[1][0] + 2):
+        return None
+    flags = {}
+    for place, kind in enumerate(types):
+        words = more[0][place].split() if has_flags else []
+        letter = "D" if " " in kind else kind[:1].upper()
+        flags[place] = {letter, *(word[0] for word in words if "=" not in word)}
+    return Header(list(names), 3 if has_flags else 2, orange_flags=flags)
+
+
+def _questions_and_items(
+    top: list[list[str]], below: list[Row], expected: Collection[str]
+) -> Header | None:
+    """A question over the first of its columns, or merged across them, and an item under each."""
+    questions = ["" if a == b else a for a, b in zip(top[0], ["", *top[0]], strict=False)]
+    items = ["" if a == b else b for a, b in zip(top[0], top[1], strict=True)]
+    if sum(map(bool, questions)) < 2 or not any(items):
+        return None
+    names, question = [], ""
+    for own, item in zip(questions, items, strict=True):
+        question = own or question
+        if NO_ITEM.fullmatch(key(item)):
+            names.append(question if own or item else "")
+        else:
+            names.append(f"{question}: {item}" if question else item)
+    joined = {key(name) for name in names} - set(map(key, top[0] + top[1]))
+    if joined & set(map(key, expected)) or _are_items(questions, items, below[:SAMPLE]):
+        return Header(list(names), 2)
+    return None
+
+
+def _are_items(questions: list[str], items: list[str], below: list[Row]) -> bool:
+    """Whether the second row is neither a record nor a whole header of its own."""
+    columns = [column_of(below, place) for place in range(len(items))]
+    for item, cells in zip(items, columns, strict=True):
+        if item and NO_ITEM.fullmatch(key(item)) and item not in cells:
+            return True
+    first = next(place for place, question in enumerate(questions) if question)
+    spanned = [p for p in range(first, len(items)) if not questions[p] and (items[p] or columns[p])]
+    if not spanned or not all(items[place] for place in spanned):
+        return False
+    if all(items) and len(set(items)) == len(items):
+        return False
+    if key(questions[0]).replace(" ", "").replace("_", "") == "respondentid":
+        return not items[0]
+    # A record gives answers that other records give too. An item does so only as a tick's text.
+    unlike_below = [
+        item not in cells and not NUMBER.fullmatch(item) if item else len(cells) == len(below)
+        for item, cells in zip(items, columns, strict=True)
+        if len(set(cells)) > 1 and (len(set(cells)) <= len(cells) / 2 or is_numeric(cells[0]))
+    ]
+    return bool(unlike_below) and all(unlike_below)
