@@ -14,7 +14,7 @@ from pydantic import (
 
 from metricbench._utils.config_model import Strict, numbers_from_text, validated
 from metricbench.data.catalogue.entries import catalogue
-from metricbench.data.schema import Column, Count, FileOptions, Label, Split
+from metricbench.data.schema import ColumnEntry, Count, FileOptions, Label, Split
 from metricbench.errors import unknown
 from metricbench.learners.registry import METHODS
 from metricbench.study.measures.registry import MEASURE_NAMES, USUAL_MEASURES
@@ -93,7 +93,7 @@ class DatasetEntry(FileOptions, Preparation):
     """Classes of a catalogue set to leave out. For a file, list them as the target's `missing`."""
     file: str | None = None
     """A file of your own, relative to the working directory."""
-    columns: Annotated[list[Column], DISTINCT] = []
+    columns: Annotated[list[ColumnEntry], DISTINCT] = []
     """Corrections to columns. For a catalogue set, only `kind` can change."""
 
     @property
@@ -112,14 +112,20 @@ class DatasetEntry(FileOptions, Preparation):
 
     def _check_against_catalogue(self) -> None:
         for option in FileOptions.model_fields:
-            if option != "columns" and getattr(self, option) is not None:
+            if option != "columns" and getattr(self, option) not in (None, ()):
                 raise ValueError(f"{option} needs a file")
         _check_among("data set", [self.origin], catalogue())
         entry = catalogue()[self.origin]
         kinds = {column.name: column.kind for column in entry.columns}
         _check_among("column", [column.name for column in self.columns], kinds)
         for column in self.columns:
-            if column.kind is None or column.levels or column.missing:
+            if (
+                column.kind is None
+                or column.levels
+                or column.missing
+                or column.also
+                or column.separator
+            ):
                 raise ValueError(f"give column {column.name!r} a kind, and nothing else")
             if column.kind != "ignored" and (column.kind == "numeric") != (
                 kinds[column.name] == "numeric"
