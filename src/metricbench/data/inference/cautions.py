@@ -32,8 +32,8 @@ def warnings_about(
         warnings += [f"{name!r} {text}" for text in _about_column(values, numbers[name], table)]
     if of_target and table.target.cat.ordered:
         numbers[table.target.name] = _numbers(table.target)
-    inferred = {d.column.name for d in decisions if not d.is_stated}
-    nominal = [v for name, v in table.features.items() if name in inferred and _is_nominal(v)]
+    unlisted = {d.column.name for d in decisions if not d.has_stated_levels}
+    nominal = [v for name, v in table.features.items() if name in unlisted and _is_nominal(v)]
     return [*warnings, *_about_scales(nominal), *_about_codes(numbers), *_about_classes(table)]
 
 

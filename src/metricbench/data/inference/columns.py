@@ -71,7 +71,7 @@ def decide_features(
 ) -> list[Decision]:
     tool = tool_of(sheet.columns)
     decisions = [_feature(source, sheet, scales, tool) for source in sources]
-    stated = [decision.column.name for decision in decisions if decision.is_stated]
+    stated = [source.name for source in sources if source.stated and source.stated.kind]
     return with_shared_scales(decisions, fixed=[*stated, *sheet.declared, *sheet.ordered_by_code])
 
 

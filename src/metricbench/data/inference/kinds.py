@@ -26,8 +26,7 @@ class Decision:
     reason: str
     warning: str = ""
     is_id: bool = False
-    is_stated: bool = False
-    """Whether the user gave its kind."""
+    has_stated_levels: bool = False
     tick: str | None = None
     """For a column that is this or blank."""
     separator: str | None = None

@@ -43,7 +43,7 @@ def decided(source: Source, sheet: Sheet, scales: Sequence[Scale]) -> Decision:
     code_order = source.labelled.by_code if source.labelled else ()
     column = _completed(stated, found.column, cells, source.gaps, code_order)
     found = found if column == found.column else Decision(column, wording("as the config says"))
-    return replace(found, is_stated=True)
+    return replace(found, has_stated_levels=bool(stated.levels))
 
 
 def _as_declared(found: Decision, source: Source, sheet: Sheet) -> Decision:

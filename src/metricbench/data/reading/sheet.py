@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from metricbench.data.limits import check_shape
 from metricbench.data.schema import Column
@@ -152,9 +153,10 @@ def from_rows(names: Sequence[Cell], rows: Sequence[Sequence[Cell]], notes: list
 
 def as_pandas(table: Any) -> Any:
     """A polars or Arrow table as a DataFrame, in which an Enum is ordered. Anything else as is."""
-    if isinstance(table, pd.DataFrame) or not hasattr(table, "to_pandas"):
+    is_polars = type(table).__module__.startswith("polars.dataframe")
+    arrow = table.to_arrow() if is_polars else table
+    if not isinstance(arrow, pa.Table):
         return table
-    arrow = table.to_arrow() if hasattr(table, "to_arrow") else table
     # Without that option, a gap would turn a column of long ids into floats.
     return arrow.to_pandas(integer_object_nulls=True)
 
