@@ -4,14 +4,14 @@ import json
 
 from pydantic import BaseModel
 
-from metricbench.data.schema import Column, Split
+from metricbench.data.schema import ColumnEntry, Split
 from metricbench.study.config import Choice, Config, DatasetEntry, MethodEntry, Variant
 from metricbench.tuning.scores import SCORES
 
 MODELS: dict[str, type[BaseModel]] = {
     "study": Config,
     "dataset": DatasetEntry,
-    "column": Column,
+    "column": ColumnEntry,
     "split": Split,
     "method": MethodEntry,
     "choice": Choice,

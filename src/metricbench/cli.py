@@ -25,7 +25,7 @@ app = typer.Typer(
 )
 
 
-File = Annotated[Path, typer.Argument(help="CSV, TSV, Excel, Parquet, ARFF, KEEL, SPSS or Stata.")]
+File = Annotated[Path, typer.Argument(help="CSV, Excel, Parquet, ARFF, SPSS, Stata or SAS.")]
 Target = Annotated[
     str, typer.Option(help="The column to predict; its position if there is no header.")
 ]
@@ -101,7 +101,9 @@ def compare(
     from metricbench.commands.compare import run_study
     from metricbench.commands.describe import entry_of
     from metricbench.commands.init import study_text
+    from metricbench.data.prepare_file import read_sheet
 
+    sheets = {}
     if file.suffix.lower() in (".yaml", ".yml"):
         for key, value in ({"target": target, "score": score} | options).items():
             if value is not None:
@@ -110,11 +112,12 @@ def compare(
         raise InputError("name the column to predict with --target")
     else:
         entry = entry_of(file, target, options)
-        text, file = study_text(entry, score), Path("results", entry.name, "study.yaml")
+        sheets[entry.name] = sheet = read_sheet(file, entry)
+        text, file = study_text(entry, score, sheet), Path("results", entry.name, "study.yaml")
         write_text(
             file, f"# Each `compare` of the data file writes this anew; edit a copy.\n{text}"
         )
-    run_study(file, str(cores or "all"))
+    run_study(file, str(cores or "all"), sheets)
 
 
 @app.command()

@@ -48,7 +48,7 @@ def read_cases(model_file: Path, file: Path, options: ReadOptions) -> Cases:
     model = load_model(model_file)[0]
     if options.header is None and not model.description.header:
         options = options.model_copy(update={"header": False})
-    sheet = read_file(file, options, [column.name for column in model.description.used_columns])
+    sheet = read_file(file, options, model.description.needed_names, every_row=True)
     features, warnings = model.read(sheet, options.decimal)
     print_notes(sheet.notes + warnings)
     return Cases(model, sheet, features)

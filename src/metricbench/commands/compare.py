@@ -8,7 +8,12 @@ import yaml
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from metricbench._utils import parquet
-from metricbench.commands.describe import print_overview, printable, terminal, understood
+from metricbench.commands.describe import print_overview, printable, terminal
+from metricbench.data.description import Description
+from metricbench.data.prepare_file import prepare_file, read_sheet
+from metricbench.data.reading.sheet import Sheet
+from metricbench.data.schema import FileRecipe
+from metricbench.data.table_file import load_table, save_table
 from metricbench.errors import InputError
 from metricbench.runner.command import snakemake_command
 from metricbench.runner.locks import lock_advice
@@ -28,11 +33,12 @@ def read_config(path: Path) -> Config:
     return parse_config(values)
 
 
-def run_study(config_file: Path, cores: str) -> None:
+def run_study(config_file: Path, cores: str, sheets: dict[str, Sheet]) -> None:
+    """`sheets` are the files that have been read already, by the name of their data set."""
     config = read_config(config_file)
     plan, folder = make_plan(config), Path("results", config.name)
     check_methods(plan)
-    for about in (understood(Path(entry.file), entry) for entry in config.datasets if entry.file):
+    for about in _prepare_files(plan, folder, sheets):
         assert about.target
         if "order" in SCORES[config.score].needs and about.target.kind != "ordinal":
             raise InputError(
@@ -50,6 +56,20 @@ def run_study(config_file: Path, cores: str) -> None:
         causes = re.findall(r"(?m)^\s*Error(?: in the config)?: (.*)", printed)
         raise InputError(causes[0] if causes else f"the study did not finish; {log} says why")
     _print_outcome(folder)
+
+
+def _prepare_files(plan: Plan, folder: Path, sheets: dict[str, Sheet]) -> list[Description]:
+    """Write the tables of the user's files where Snakemake finds them, so that it reads none."""
+    described, sheets = {}, dict(sheets)
+    for name, planned in plan.tables.items():
+        if isinstance(recipe := planned.recipe, FileRecipe):
+            path = folder / "data" / f"{name}.parquet"
+            if not path.exists():
+                if planned.origin not in sheets:
+                    sheets[planned.origin] = read_sheet(Path(recipe.file), recipe.options)
+                save_table(prepare_file(recipe, sheets[planned.origin]), path)
+            described[planned.origin] = load_table(path).description
+    return [about for about in described.values() if about]
 
 
 def _run_with_progress(command: list[str], plan: Plan, folder: Path, log: Path) -> bool:

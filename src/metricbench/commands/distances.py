@@ -13,7 +13,7 @@ from metricbench.commands.cases import Cases
 from metricbench.commands.csv_output import Columns, as_csv, mark_for, print_notes
 from metricbench.data.prepare_file import read_table
 from metricbench.data.reading.sheet import key
-from metricbench.data.schema import Column, FileOptions
+from metricbench.data.schema import ColumnEntry, FileOptions
 from metricbench.errors import InputError, unknown
 from metricbench.neighbors.euclidean import blocks
 from metricbench.neighbors.gower import TableGower
@@ -37,7 +37,7 @@ def write_learned(cases: Cases, coordinates: bool, output: Path) -> None:
 def write_gower(file: Path, options: FileOptions, weights: list[str], output: Path) -> None:
     """The target, if one is named, is left out like any ignored column, and every row stays."""
     if options.target:
-        ignored = Column(name=options.target, kind="ignored")
+        ignored = ColumnEntry(name=options.target, kind="ignored")
         options = options.model_copy(
             update={"target": None, "columns": [*options.columns, ignored]}
         )

@@ -12,6 +12,7 @@ from metricbench._utils.files import atomic
 from metricbench.commands.cases import Cases
 from metricbench.commands.csv_output import print_notes
 from metricbench.commands.describe import printable
+from metricbench.data.inference.decimal_marks import Mark
 from metricbench.data.inference.new_rows import new_classes
 from metricbench.data.inference.understand import weights_in
 from metricbench.errors import InputError
@@ -33,7 +34,7 @@ class Evaluation:
         cases: Cases,
         target: str | None,
         weight: str | None,
-        decimal: str | None,
+        decimal: Mark | None,
         threshold: float | None,
     ) -> None:
         self._model, self._threshold = (model := cases.model), threshold
@@ -100,7 +101,7 @@ class Evaluation:
 
 
 def _weights(
-    cases: Cases, name: str | None, required: bool, labelled: Bools, decimal: str | None
+    cases: Cases, name: str | None, required: bool, labelled: Bools, decimal: Mark | None
 ) -> Floats | None:
     if name and (required or cases.has(name)):
         print_notes([f"Rows count by their {name!r}."])

@@ -23,7 +23,7 @@ from metricbench._utils.checks import COUNT, Limits, OneOf, OrNone, check_settin
 from metricbench.data.inference import cuts
 from metricbench.data.inference.target import labels_of_names, target_of_labels
 from metricbench.data.inference.understand import understand_frame
-from metricbench.data.reading.sheet import distinct_names, from_frame
+from metricbench.data.reading.sheet import as_pandas, distinct_names, from_frame
 from metricbench.data.table import Table
 from metricbench.errors import InputError
 from metricbench.learners.registry import METHODS
@@ -135,6 +135,7 @@ class MetricClassifier(
         check_settings(self)
         if y is None:
             raise InputError("MetricClassifier requires y to be passed, but the target y is None")
+        X = as_pandas(X)
         frame = self._frame(X, reset=True)
         check_consistent_length(frame, y, groups)
         target = target_of_labels(y, self.cut)
@@ -354,7 +355,7 @@ class MetricClassifier(
         loaded = cls(**header.get("arguments", {"method": model.method}))
         if header.get("feature_names"):
             loaded.feature_names_in_ = np.array(header["feature_names"], object)
-        loaded.n_features_in_ = len(model.description.columns)
+        loaded.n_features_in_ = len(model.description.source_names)
         labels = header.get("classes") or labels_of_names(model.table.class_names)
         return loaded._take(model, labels, header.get("row_names") or _places_in_file(model.table))
 
@@ -382,10 +383,10 @@ class MetricClassifier(
             return X
         X = check_array(X, dtype=np.float64, ensure_all_finite="allow-nan", estimator=self)
         validate_data(self, X, reset=reset, skip_check_array=True)
-        return pd.DataFrame(X, columns=None if reset else self.columns_.index)
+        return pd.DataFrame(X, columns=None if reset else self._model.description.source_names)
 
     def _features(self, X: Any) -> pd.DataFrame:
-        features, new_answers = self._model.read(from_frame(self._frame(X, reset=False)))
+        features, new_answers = self._model.read(from_frame(self._frame(as_pandas(X), reset=False)))
         for warning in new_answers:
             warnings.warn(warning, stacklevel=4)
         return features

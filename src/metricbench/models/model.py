@@ -10,6 +10,7 @@ from metricbench._utils.arrays import Floats, Ints
 from metricbench.certificates.radii import certified_radii
 from metricbench.data.description import Description
 from metricbench.data.encoding import LevelEncoder
+from metricbench.data.inference.decimal_marks import Mark
 from metricbench.data.inference.new_rows import new_rows
 from metricbench.data.reading.sheet import Sheet
 from metricbench.data.table import Table
@@ -51,7 +52,7 @@ class Model:
         sizes = np.bincount(self.table.codes, self.table.weights)
         return int(np.flatnonzero(sizes == sizes.min())[-1])
 
-    def read(self, sheet: Sheet, decimal: str | None = None) -> tuple[pd.DataFrame, list[str]]:
+    def read(self, sheet: Sheet, decimal: Mark | None = None) -> tuple[pd.DataFrame, list[str]]:
         """The sheet's rows, typed as the training rows are, and warnings about new answers."""
         return new_rows(sheet, self.description.used_columns, decimal)
 
