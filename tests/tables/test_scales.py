@@ -39,6 +39,7 @@ Never < Once a month < Twice a month < Once a week < 2-3 times a week < Daily
 [1] Worst < [2] < [3] < [10] Best
 1 (Not at all) < 2 < 3 < 4 (Very much)
 1. Under 18 < 2. 18-24 < 3. 25+
+Not at all < Somewhat < Important < Very important
 1=Excellent < 2=Good < 3=Fair < 4=Poor
 Very unlikely - 1 < 2 < 3 < Very likely - 4
 -2 Very bad < -1 Bad < 0 Neutral < +1 Good
@@ -78,6 +79,8 @@ Type I | Type II | Type III
 1 | 1,2 | 2,3
 1 | 2 | 3 - Other
 Insured | Uninsured
+Not at all | Somewhat | Purple | Very
+01 | 23 | 46 | 7p
 """.strip().splitlines()
 
 

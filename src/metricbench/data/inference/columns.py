@@ -90,7 +90,11 @@ def _feature(source: Source, sheet: Sheet, scales: Sequence[Scale], tool: str | 
     if stated and stated.kind == "ignored":
         return left_out or ignored(name, wording("as the config says"))
     if name not in sheet.declared and not sheet.categories.get(name):
-        several = found.column.kind == "nominal" and choices.as_options(found, cells)
+        several = (
+            found.column.kind == "nominal"
+            and not source.labelled
+            and choices.as_options(found, cells)
+        )
         if choice := several or choices.as_ticks(found, cells):
             return choice
     return left_out or found

@@ -13,7 +13,7 @@ FORMS = [
     for form in (
         rf"{CODE}(?P<label>)\.?",
         rf"[(\[]{CODE}[)\]][ .:=-]*(?P<label>.*)",
-        rf"{CODE} ?(?:[.,] |[)=] ?|: )(?P<label>.+)",
+        rf"{CODE} ?(?:[.,] |[)=] ?|: |_)(?P<label>.+)",
         rf"{CODE} ?[(\[](?P<label>.+)[)\]]",
         rf"{CODE} ?[-.:_ ] ?{WORDS}",
         rf"(?P<label>.+?) ?[(\[]{CODE}[)\]]",

@@ -86,7 +86,10 @@ def _order(read: list[Band | None]) -> tuple[int, ...] | None:
     ranks = [(low, band.side, high) for (low, high), band in zip(ends, bands, strict=True)]
     order = sorted(range(len(bands)), key=ranks.__getitem__)
     rising = all(ranks[a] < ranks[b] and ranks[a][2] <= ranks[b][2] for a, b in pairwise(order))
-    return tuple(order) if rising else None
+    # In "1", "7p" and "23", the p is no unit that the others leave out.
+    with_unit = [place for place in order if bands[place].unit]
+    is_odd = len(with_unit) == 1 and with_unit[0] in order[1:-1] and not bands[with_unit[0]].side
+    return tuple(order) if rising and not is_odd else None
 
 
 def _are_comparable(bands: list[Band]) -> bool:

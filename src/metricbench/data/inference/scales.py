@@ -133,7 +133,9 @@ def _graded(texts: list[str]) -> list[Place] | None:
         return None
     if set(strengths) == {NO_ADVERB} and not _are_poles(set(signs), has_middle=len(texts) > 2):
         return None
-    if len(signs) == 2 and any(not word for _, word in parts.values()):
+    # "Somewhat" alone may stand beside "very clear", but not beside any word at all.
+    is_graded = any(word and strength != NO_ADVERB for strength, word in parts.values())
+    if any(not word for _, word in parts.values()) and (len(signs) == 2 or not is_graded):
         return None
     # From "not at all" upwards, some put "neutral" before "slightly" and some after it.
     has_one_pole = len(signs) == 1 and any(high < 0 for _, high in strengths)

@@ -78,22 +78,30 @@ def _qualtrics(top: list[list[str]]) -> Header | None:
 def _orange(top: list[list[str]], rows: list[Row]) -> Header | None:
     """Names, types and flags. A discrete type may be written as the list of its values."""
     names, types, *more = top
-    plain = [kind for kind in types if ORANGE_TYPE.fullmatch(kind)]
-    if not any(plain) or not all(kind in plain or " " in kind for kind in types):
+    below = [column_of(rows[2:SAMPLE], place) for place in range(len(types))]
+    fits = [
+        bool(ORANGE_TYPE.fullmatch(kind) or " " in kind) and kind not in cells
+        for kind, cells in zip(types, below, strict=True)
+    ]
+    if not any(map(ORANGE_TYPE.fullmatch, filter(None, types))) or not _mostly(fits):
         return None
-    below = {place: column_of(rows[2:SAMPLE], place) for place in range(len(types))}
-    if any(kind in below[place] for place, kind in enumerate(types) if kind not in ("", "c")):
-        return None
-    has_flags = bool(more) and all(map(ORANGE_FLAGS.fullmatch, more[0]))
+    has_flags = bool(more) and _mostly([bool(ORANGE_FLAGS.fullmatch(cell)) for cell in more[0]])
     # A row of flags that is empty was skipped, but its line is still counted.
     if not has_flags and (len(rows) < 3 or rows[2][0] != rows[1][0] + 2):
         return None
     flags = {}
     for place, kind in enumerate(types):
+        if not fits[place]:
+            continue
         words = more[0][place].split() if has_flags else []
         letter = "D" if " " in kind else kind[:1].upper()
         flags[place] = {letter, *(word[0] for word in words if "=" not in word)}
     return Header(list(names), 3 if has_flags else 2, orange_flags=flags)
+
+
+def _mostly(fits: list[bool]) -> bool:
+    """A column may have been added by someone who did not know the header's rules."""
+    return sum(fits) >= max(len(fits) - 1, 2)
 
 
 def _questions_and_items(
