@@ -159,3 +159,39 @@ def test_a_rare_accent_is_read_wherever_it_stands(path, charset):
         path.write_bytes("\n".join(["x,y", *(f"{one},1" for one in words)]).encode(charset))
         found = read_file(path, ReadOptions(), ["y"]).texts("x")
         assert found == [one.replace("\u2019", "'") for one in words]
+
+
+@pytest.mark.parametrize(
+    "above",
+    [["Ward survey", "", "May 2020", ""], ["Person", "Person", "Answers", "Answers"]],
+)
+@pytest.mark.parametrize("target", ["response", None])
+def test_a_row_above_a_whole_header_is_no_part_of_its_names(path, above, target):
+    written(path, [above, ["id", "age", "q", "response"], *ROWS])
+    table = read_table(path, FileOptions(target=target))
+    assert (list(table.features)[:2], len(table.features)) == (["age", "q"], N)
+
+
+def test_limesurveys_codes_and_texts_in_one_header(path):
+    names = ["id. Response ID", "lastpage. Last page", "seed. Seed", "q. Why?", "y. Who?"]
+    table = read(written(path, [names, *([row[0], row[2], *row[1:]] for row in ROWS)]))
+    assert list(table.features) == ["q. Why?"]
+
+
+def test_gaps_addresses_and_lists_in_a_frame(path):
+    frame = pd.DataFrame(ROWS, columns=NAMES)[["y"]].assign(
+        sex=["f", "m", "-"] * 8,
+        town=["-", "Ulm", "Rom"] * 8,
+        mail=["a@b.org", "c@d.org"] * 12,
+        uses=[["bus", "car"], [], ["car"]] * 8,
+        sure=["Yes;Maybe", "Yes", "Maybe"] * 8,
+    )
+    frame.to_parquet(path)
+    assert read(path).features[:3].astype(object).fillna("").to_dict("list") == {
+        "sex": ["f", "m", ""],
+        "town": ["", "Ulm", "Rom"],
+        "uses: bus": ["yes", "no", "no"],
+        "uses: car": ["yes", "no", "yes"],
+        "sure: Maybe": ["yes", "no", "yes"],
+        "sure: Yes": ["yes", "yes", "no"],
+    }

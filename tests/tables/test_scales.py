@@ -79,6 +79,7 @@ Type I | Type II | Type III
 1 | 1,2 | 2,3
 1 | 2 | 3 - Other
 Insured | Uninsured
+(415) 555-1212 | (242) 556-2396 | (432) 903-6676
 Not at all | Somewhat | Purple | Very
 01 | 23 | 46 | 7p
 """.strip().splitlines()
@@ -194,6 +195,8 @@ def test_init_writes_a_shared_scale_once_and_its_config_gives_the_same_table(tmp
     scale = ["Poor", "Fair", "Good"]
     frame = frame_of(
         **{f"q{number}": np.roll([*scale, "N/A"], number) for number in range(20)},
+        own=OWN,
+        own_too=OWN[1:],
         car=["x", "", ""],
         uses=["Bus; Car", "Car", "Train; Bus", "Bus", "Car; Train"],
         gene=["AA", "Aa", "aa"],
@@ -203,8 +206,8 @@ def test_init_writes_a_shared_scale_once_and_its_config_gives_the_same_table(tmp
     frame.to_csv(tmp_path / "f.csv", index=False)
     entry = entry_of(tmp_path / "f.csv", "y", {"missing": ["-9"], "scales": ["u < v"]})
     text = study_text(entry, None)
-    assert text.count("Fair") == 1
+    assert (text.count("Fair"), text.count("wow")) == (1, 1)
     written = validated(DatasetEntry, yaml.safe_load(text)["datasets"][0])
     before, after = (read_table(tmp_path / "f.csv", one).features for one in (entry, written))
     pd.testing.assert_frame_equal(before, after)
-    assert before.shape[1] == 27
+    assert before.shape[1] == 29

@@ -73,9 +73,8 @@ def _feature_lines(about: Description) -> list[str]:
     alike: dict[object, list[DescribedColumn]] = {}
     for column in about.columns:
         is_option = column.source != column.name
-        has_scale = column.kind == "ordinal" or len(column.levels) > 2
-        shared = (column.kind, column.levels) if has_scale else column.name
-        alike.setdefault(column.source if is_option else shared, []).append(column)
+        shared = None if is_option else _shared_answers(column, about)
+        alike.setdefault((column.kind, shared) if shared else column.source, []).append(column)
     lines = []
     for first, *others in alike.values():
         if first.reading and first.reading.separator:
@@ -85,9 +84,20 @@ def _feature_lines(about: Description) -> list[str]:
             continue
         missing = sorted({gap for column in (first, *others) for gap in column.missing})
         remark = first.reason if others else ": ".join(filter(None, [first.title, first.reason]))
-        merged = first.model_copy(update={"missing": tuple(missing)})
+        levels = max((column.levels for column in (first, *others)), key=len)
+        merged = first.model_copy(update={"levels": levels, "missing": tuple(missing)})
         lines += _column_lines(merged, remark, also=[column.name for column in others])
     return lines
+
+
+def _shared_answers(column: DescribedColumn, about: Description) -> tuple[str, ...]:
+    """A nominal column may lack some of the answers that its neighbours have."""
+    if column.kind == "ordinal" or len(column.levels) < 3:
+        return column.levels if column.kind == "ordinal" else ()
+    answers, missing = set(column.levels), set(column.missing)
+    nominal = [other.levels for other in about.columns if other.kind == "nominal"]
+    wider = [own for own in nominal if answers <= set(own) and missing.isdisjoint(own)]
+    return max(wider, key=len, default=())
 
 
 def _column_lines(column: Column, remark: str, also: Sequence[str] = ()) -> list[str]:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from metricbench.data.inference.cells import NO_VALUE, Cells, identities
 from metricbench.data.inference.kinds import Decision, quoted, with_missing
+from metricbench.data.inference.non_features import DATE
 from metricbench.data.inference.vocabulary import AFFIRMATIONS, DENIALS, plain
 from metricbench.data.reading.sheet import Cell, as_text, key
 from metricbench.data.schema import Column
@@ -34,7 +35,7 @@ def as_ticks(found: Decision, cells: Cells) -> Decision | None:
     if isinstance(mark, str):
         # What a single person wrote is no tick, unless it is the option's own name.
         is_tick = count > 1 or _is_affirmation(mark) or plain(mark) in plain(column.name)
-        is_tick = is_tick and plain(mark) not in DENIALS
+        is_tick = is_tick and plain(mark) not in DENIALS and not DATE.fullmatch(mark)
     else:
         is_tick = mark in range(1, MOST_OPTIONS)
     if not is_tick:
@@ -111,7 +112,9 @@ def _recombine(lists: dict[str, list[str]], rows: dict[str, int], mark: str) -> 
         return True
     firsts = {parts[0] for parts in keys.values() if parts}
     laters = {part for parts, _ in several for part in parts[1:]}
-    is_qualified = all(plain(parts[0]) in AFFIRMATIONS | DENIALS for parts, _ in several)
+    is_qualified = mark == "," and all(
+        plain(parts[0]) in AFFIRMATIONS | DENIALS for parts, _ in several
+    )
     return (
         len(recurring) > 1 and known >= 0.7 * total and bool(firsts & laters) and not is_qualified
     )

@@ -83,18 +83,16 @@ def _feature(source: Source, sheet: Sheet, scales: Sequence[Scale], tool: str | 
     if stated and stated.kind not in (None, "ignored"):
         is_open = stated.kind == "nominal" and not stated.levels
         return (is_open and choices.as_ticks(found, cells)) or found
-    left_out = why_ignored(found.column, cells)
+    is_key = tool == "REDCap" and name == next(iter(sheet.columns)) and name.lower().endswith("id")
+    left_out = why_ignored(found.column, cells, name in sheet.categories, is_key)
     if name in sheet.left_out or is_tools_own(name, tool, cells):
         reason = sheet.left_out.get(name) or wording(f"{tool}'s own record, and no answer")
         return left_out if left_out and left_out.is_id else ignored(name, reason)
     if stated and stated.kind == "ignored":
         return left_out or ignored(name, wording("as the config says"))
     if name not in sheet.declared and not sheet.categories.get(name):
-        several = (
-            found.column.kind == "nominal"
-            and not source.labelled
-            and choices.as_options(found, cells)
-        )
+        may_list = found.column.kind == "nominal" and not source.labelled
+        several = choices.as_options(found, cells) if may_list else None
         if choice := several or choices.as_ticks(found, cells):
             return choice
     return left_out or found

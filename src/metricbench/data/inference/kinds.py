@@ -19,6 +19,8 @@ from metricbench.data.schema import Column
 from metricbench.errors import wording
 from metricbench.features.layout import Kind
 
+GAP_WORDS = ("na", "nan", "null", "-")
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -55,13 +57,13 @@ def with_missing(reason: str, missing: Collection[str]) -> str:
 
 
 def missing_marks(columns: Iterable[Cells]) -> set[Cell]:
-    """How this file marks a gap: words that stand among numbers, or R's NA in several columns."""
+    """How this file marks a gap: words that stand among numbers, or in several columns."""
     marks: set[Cell] = set()
     spelled: Counter[str] = Counter()
     for cells in columns:
         if all(map(NOT_A_VALUE.fullmatch, cells.words)) and not np.isnan(cells.numbers).all():
             marks.update(cells.words)
-        spelled.update(cells.label(word) for word in ("na", "nan", "null") if word in cells.words)
+        spelled.update(cells.label(word) for word in GAP_WORDS if word in cells.words)
     return marks | {text.casefold() for text, n_columns in spelled.items() if n_columns > 1}
 
 

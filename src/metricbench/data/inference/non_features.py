@@ -29,6 +29,7 @@ DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ][a-z]{3,9}[- ]\d{2,4}|"
     r"([a-z]+, )?[a-z]{3,9}\.? \d\d?, \d{4})([ t,].*)?|\d\d?:\d\d(:\d\d)?( ?[ap]m)?"
 )
+ADDRESS = re.compile(r"\S+@\S+\.\w+|(\+\d+[ -])?\(?\d{3}\)?[ -]\d{3}-\d{4}")
 # A spreadsheet's days from 1927 to 2064, dates such as 20240115, and Unix seconds or milliseconds.
 DATE_NUMBERS = [(10_000, 60_000), (19_000_101, 21_000_101), (3e8, 3e9), (3e11, 3e12)]
 
@@ -74,11 +75,17 @@ def is_tools_own(name: str, tool: str | None, cells: Cells) -> bool:
 
 
 def _squeezed(name: str) -> str:
-    return re.sub(r"[\W_]", "", key(name))
+    """LimeSurvey can write a column's code and then its text, as in "lastpage. Last page"."""
+    return re.sub(r"[\W_]", "", key(name).partition(". ")[0])
 
 
-def why_ignored(column: Column, cells: Cells) -> Decision | None:
-    """The decision to leave the column out, if it should be."""
+def why_ignored(
+    column: Column, cells: Cells, is_categorical: bool, is_key: bool
+) -> Decision | None:
+    """The decision to leave the column out, if it should be.
+
+    The file may declare that it `is_categorical`, and a tool that it `is_key` to its records.
+    """
     missing, name = identities(column.missing), plain_name(column.name)
     words = {word: count for word, count in cells.words.items() if word not in missing}
     distinct = cells.distinct_numbers(without=missing)
@@ -88,7 +95,7 @@ def why_ignored(column: Column, cells: Cells) -> Decision | None:
         return ignored(column.name, wording("the same in every row" if n_answers else "empty"))
     is_named_so = ID_NAME.fullmatch(name) and n_answers > min(MOST_POINTS, rows / 2)
     is_long = len(words) > 4 and all(re.fullmatch(r"\d{16,}", word) for word in words)
-    if is_named_so or is_long or (PERSON_NAME.fullmatch(name) and n_answers > 4):
+    if is_key or is_named_so or is_long or (PERSON_NAME.fullmatch(name) and n_answers > 4):
         reason = wording("an id, perhaps of a group" if n_answers < rows else "an id")
         advice = wording(
             "its ids repeat; if rows with one id belong together, name it with --group"
@@ -98,7 +105,11 @@ def why_ignored(column: Column, cells: Cells) -> Decision | None:
     if n_dates > 0.9 * rows or (not words and _are_dates(name, distinct)):
         reason = wording("dates or times; a number made from them, such as an age, can be used")
         return ignored(column.name, reason)
+    if words and all(map(ADDRESS.fullmatch, words)):
+        return ignored(column.name, wording("e-mail addresses or phone numbers"), True)
     if words and column.kind != "numeric":
+        if is_categorical and n_answers < 0.9 * rows:
+            return None
         return _why_text_is_ignored(column, words, n_answers, rows / len(cells))
     if len(numbers) > 8 and np.all(numbers == np.rint(numbers)):
         return _why_numbers_are_ignored(column, numbers, n_answers / rows)
@@ -122,10 +133,13 @@ def _why_text_is_ignored(
         reason = wording("an id or free text: most of its values occur once")
         return ignored(column.name, reason, is_id)
     is_text = sum(words[sentence] == 1 for sentence in sentences) > max(n_answers / 2, 8)
+    is_prose = all(count == 1 and len(word.split()) > 8 for word, count in words.items())
     is_write_in = re.search(r"_text$|\[(other|comment)\]$|please specify\)?$", key(column.name))
     is_rare = share_filled < 0.5 and n_answers > sum(words.values()) / 2
     return (
-        ignored(column.name, wording("free text")) if is_text or (is_write_in and is_rare) else None
+        ignored(column.name, wording("free text"))
+        if is_text or is_prose or (is_write_in and is_rare)
+        else None
     )
 
 

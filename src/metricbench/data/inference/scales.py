@@ -78,7 +78,10 @@ def _coded_order(levels: list[str]) -> list[str] | None:
     if by_label is None:
         return None
     order = [by_code[labels.index(label)] for label in by_label]
-    return by_code if order == by_code[::-1] else order
+    if order in (by_code, by_code[::-1]):
+        return by_code
+    # Words may overrule their codes. Two sets of figures that disagree are something else.
+    return order if _word_order(list(labels)) else None
 
 
 def _word_order(levels: list[str]) -> list[str] | None:

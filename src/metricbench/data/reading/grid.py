@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import pairwise
 
 from metricbench.data.limits import check_shape
 from metricbench.data.reading.extra_rows import (
@@ -67,10 +68,20 @@ def _find_header(rows: list[Row], request: Request) -> tuple[int, Header]:
         for place in range(max(min(start, likely) - 2, 0), likely + 1):
             if header := deep_header(rows[place:], request.expected):
                 return place, header
+        if named is None and _heads_groups(rows[likely:]):
+            likely += 1
         if stated or named is not None or not _is_data(rows[likely:]):
             return likely, plain_header(_names(rows[likely][1], rows[likely + 1 :]))
     width = Counter(len(cells) for _, cells in rows[start:]).most_common(1)[0][0]
     return start, Header([""] * width, depth=0)
+
+
+def _heads_groups(rows: list[Row]) -> bool:
+    """Whether the first row's cells are merged over groups of the names in the second."""
+    first, *others = (cells for _, cells in rows[:2])
+    has_merges = any(left == right != "" for left, right in pairwise(first))
+    has_names = bool(others) and len(set(others[0]) - {""}) == len(first)
+    return has_merges and has_names and not _is_data(rows) and not _is_data(rows[1:])
 
 
 def _filled(cells: list[Cell]) -> int:

@@ -128,6 +128,9 @@ def _questions_and_items(
 def _are_items(questions: list[str], items: list[str], below: list[Row]) -> bool:
     """Whether the second row is neither a record nor a whole header of its own."""
     columns = [column_of(below, place) for place in range(len(items))]
+    is_surveymonkey = re.fullmatch(r"respondent[ _]?id", key(questions[0])) and not items[0]
+    if all(items[1:]) and len(set(items)) == len(items) and not is_surveymonkey:
+        return False
     for item, cells in zip(items, columns, strict=True):
         if item and NO_ITEM.fullmatch(key(item)) and item not in cells:
             return True
@@ -135,10 +138,8 @@ def _are_items(questions: list[str], items: list[str], below: list[Row]) -> bool
     spanned = [p for p in range(first, len(items)) if not questions[p] and (items[p] or columns[p])]
     if not spanned or not all(items[place] for place in spanned):
         return False
-    if all(items) and len(set(items)) == len(items):
-        return False
-    if key(questions[0]).replace(" ", "").replace("_", "") == "respondentid":
-        return not items[0]
+    if is_surveymonkey:
+        return True
     # A record gives answers that other records give too. An item does so only as a tick's text.
     unlike_below = [
         item not in cells and not NUMBER.fullmatch(item) if item else len(cells) == len(below)

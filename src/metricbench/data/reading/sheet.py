@@ -68,7 +68,7 @@ class Sheet:
         return [as_text(as_cell(cell)) for cell in self.columns[name]]
 
     def find(self, name: str, what: str = "column") -> str:
-        """The column of that name, whatever its case and spacing; or of that question or item."""
+        """The column of that name, whatever its case and spacing; or of that question, item or code."""
         if name in self.columns:
             found = [name]
         else:
@@ -77,6 +77,7 @@ class Sheet:
                 [column for column in self.columns if key(column) == wanted]
                 or [column for column, title in self.titles.items() if key(title) == wanted]
                 or [column for column in self.columns if key(column).endswith(f": {wanted}")]
+                or [column for column in self.columns if key(column).startswith(f"{wanted}. ")]
             )
         if len(found) > 1 or (found and f"{found[0]} (2)" in self.columns and what != "column"):
             raise InputError(f"more than one column is named {name!r}; rename the others")
@@ -114,6 +115,8 @@ def as_cell(value: Any) -> Cell:
         value = value.decode(errors="replace")
     if isinstance(value, str):
         return tidy(value)
+    if isinstance(value, list | tuple | np.ndarray):  # the options that were ticked
+        return "".join(f"{as_text(as_cell(item))};" for item in value)
     if pd.isna(value) is True or value is None:
         return ""
     if isinstance(value, timedelta):
