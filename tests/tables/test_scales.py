@@ -33,6 +33,9 @@ Never < Once a month < Twice a month < Once a week < 2-3 times a week < Daily
 -10 to -6 < -5 to -1 < 0 to 4
 (-inf, 2.5] < (2.5, 10.0] < (10.0, 100.0]
 [5,10) < [10,200) < [200,1e+03]
+-$500 < $0-100 < $200+
+.5 mg < 1 mg < 2 mg
+Before 1990 < 1990-1999 < After 1999
 0% < 1-25% < 26-50% < 100%
 0.125 mg < 0.5 mg < 2 mg
 1st year < 2nd year < 3rd year
@@ -78,6 +81,7 @@ Type I | Type II | Type III
 18-65 | 25-34 | 70+
 1 | 1,2 | 2,3
 1 | 2 | 3 - Other
+Minus 10 | 5 | 20+
 Insured | Uninsured
 (415) 555-1212 | (242) 556-2396 | (432) 903-6676
 Not at all | Somewhat | Purple | Very

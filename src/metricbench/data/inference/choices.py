@@ -50,7 +50,7 @@ def ticks(cells: Cells, column: Column, mark: str) -> tuple[pd.Series, list[str]
     blanks, marks = {*identities(column.missing), 0.0, "na"}, {*identities([mark]), 1.0}
 
     def answer(cell: Cell) -> Cell:
-        if cells.identity(cell) in marks or _is_affirmation(key(cell)):
+        if cell == mark or cells.identity(cell) in marks or _is_affirmation(key(cell)):
             return "yes"
         is_blank = cells.identity(cell) in blanks or NO_VALUE.fullmatch(key(cell))
         return "no" if is_blank or plain(key(cell)) in DENIALS else cell

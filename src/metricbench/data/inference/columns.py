@@ -13,7 +13,7 @@ from metricbench.data.inference.cells import Cells, cells_with, identities
 from metricbench.data.inference.decimal_marks import decimal_marks, measurements
 from metricbench.data.inference.kinds import Decision, ignored, missing_marks
 from metricbench.data.inference.non_features import is_tools_own, tool_of, why_ignored
-from metricbench.data.inference.numbers import matching
+from metricbench.data.inference.numbers import as_numbers, matching
 from metricbench.data.inference.shared_scales import Scale, with_shared_scales
 from metricbench.data.inference.stated import Source, checked_values, decided
 from metricbench.data.inference.statements import stated_columns, stated_missing
@@ -166,6 +166,8 @@ def _percent(cells: Cells) -> Literal["points", "fraction"] | None:
     numbers = np.abs(cells.numbers[np.isfinite(cells.numbers)])
     if not len(numbers):
         return None
-    if matching(cells.texts, r".*\d ?%").any():
-        return "points" if np.median(numbers) > 1 else None
+    has_sign = matching(cells.texts, r".*\d ?%")
+    if has_sign.any():
+        unsigned = np.nan_to_num(as_numbers(cells.texts[~has_sign], cells.decimal))
+        return "points" if np.median(numbers) > 1 and not unsigned.any() else None
     return "fraction" if numbers.max() <= 1 else None

@@ -51,7 +51,7 @@ def band_order(levels: list[str]) -> list[str] | None:
         return None
     everything = " | ".join(texts)
     # Only beside money or thousands is m a million, and not a metre or a month.
-    is_money = bool(re.search(r"[$€£₹]|\d ?k\b", everything))
+    is_money = bool(re.search(r"[$€£₹]|\dk\b", everything))
     magnitudes = MAGNITUDES | ({"m": 1e6, "b": 1e9} if is_money else {})
     if not is_money:
         magnitudes = {word: size for word, size in magnitudes.items() if word != "mm"}
@@ -66,7 +66,10 @@ def band_order(levels: list[str]) -> list[str] | None:
 
 
 def _unpunctuated(text: str) -> str:
-    return re.sub(r"(?<=[a-z])'|_", " ", unaccented(text))
+    """With "-$500" as "-500 $", and ".5" as "0.5"."""
+    text = re.sub(r"(?<=[a-z])'|_", " ", unaccented(text))
+    text = re.sub(r"^(?:-([$€£₹])|([$€£₹])-)(\d[\d.,]*)", r"-\3 \1\2", text)
+    return re.sub(r"(?<![\w.])\.(?=\d)", "0.", text)
 
 
 def _order(read: list[Band | None]) -> tuple[int, ...] | None:
@@ -94,12 +97,13 @@ def _order(read: list[Band | None]) -> tuple[int, ...] | None:
 
 def _are_comparable(bands: list[Band]) -> bool:
     leads, periods = {band.lead for band in bands} - {""}, {band.days for band in bands}
-    has_span = any(band.side for band in bands)
+    # The same words before each band name what is measured. Before one alone, they may turn it.
+    names_all = all(band.lead for band in bands) and any(band.side for band in bands)
     return (
         len({band.unit for band in bands} - {""}) <= 1
         and len({band.is_rate for band in bands if band.days}) <= 1
         and not (None in periods and len(periods) > 2)
-        and (not leads or (len(leads) == 1 and (has_span or leads <= STEPS)))
+        and (not leads or (len(leads) == 1 and (names_all or leads <= STEPS)))
     )
 
 
@@ -112,6 +116,8 @@ def _band(text: str, magnitudes: dict[str, float], groups_digits: bool) -> Band 
     before, *rest = NUMBER.split(text)
     numbers, afters = [_number(digits, groups_digits) for digits in rest[::2]], rest[1::2]
     if len(numbers) not in (1, 2) or (len(numbers) == 2 and not BETWEEN.search(afters[0])):
+        return None
+    if before.rstrip("$€£₹ ").endswith("-"):  # a minus sign or a dash
         return None
     words = [plain(BOUND.sub(" ", after)).split() for after in afters]
     sizes = [magnitudes.get(own[0], 1) if own else 1 for own in words]

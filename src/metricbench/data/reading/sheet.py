@@ -68,7 +68,7 @@ class Sheet:
         return [as_text(as_cell(cell)) for cell in self.columns[name]]
 
     def find(self, name: str, what: str = "column") -> str:
-        """The column of that name, whatever its case and spacing; or of that question, item or code."""
+        """The column of that name, question, item or code, whatever its case and spacing."""
         if name in self.columns:
             found = [name]
         else:

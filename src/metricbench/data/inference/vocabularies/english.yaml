@@ -118,6 +118,8 @@ poles:
   - support / favor / favour / in favor < oppose / opposed / against
   - true < false
   - better < worse
+  - more < less
+  - higher < lower
   - happy < unhappy / sad
   - high < low
   - strong < weak
@@ -125,7 +127,7 @@ poles:
   - interesting < boring
   - conservative < liberal
 negating_prefixes: un / dis / in / im / ir
-neutral: neutral / undecided / neither / indifferent / no opinion / unsure / not sure / uncertain /
+neutral: neutral / same / the same / about the same / no change / undecided / neither / indifferent / no opinion / unsure / not sure / uncertain /
   neither nor
 neither: neither
 
@@ -158,10 +160,10 @@ denials: no / n / false / unchecked / not selected / off
 bands:
   nothing: none / never / nothing / not at all / no income / no experience / no children
   below: under / less than / fewer than / below / up to / younger than / lower than / at most /
-    no more than / or less / or fewer / or under / and under / or younger / and younger / or below /
+    no more than / not more than / less often than / before / or less / or fewer / or under / and under / or younger / and younger / or below /
     and below / or lower / within
   above: over / more than / greater than / above / at least / older than / higher than / longer
-    than / or more / or over / and over / or older / and older / or above / and above / and up / or
+    than / no less than / more often than / after / or more / or over / and over / or older / and older / or above / and above / and up / or
     higher / or longer / or greater / and more / plus / more
   to: to / and / or / through / but
   per: per / a / an / each / every
@@ -200,3 +202,5 @@ figures:
   monthly / every month: 1 per month
   yearly / annually / every year: 1 per year
   than an / than a: than 1
+  every other day: 3-4 per week
+  fortnightly / every two weeks / every 2 weeks / once every 2 weeks: 2 per month

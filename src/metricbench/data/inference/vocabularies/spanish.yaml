@@ -26,6 +26,7 @@ neutral: neutral / neutro / indiferente / indeciso
 neither: ni
 adverbs:
   nada: [-6, -5]
+  muy poco: [-4.5, -4]
   poco / no muy: [-3, -1]
   un poco / ligeramente: [1, 1]
   algo / parcialmente / en parte / más bien: [2, 2]
