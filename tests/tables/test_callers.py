@@ -70,3 +70,12 @@ def test_compare_reads_its_file_once_and_leaves_the_table_for_snakemake(monkeypa
     (entry,) = compare.read_config(Path("results/survey/study.yaml")).datasets
     planned = recipes.plan_table(entry, recipes.Variant(name="plain"))
     assert Path("results/survey/data", f"{planned.name}.parquet").exists()
+
+
+def test_an_edit_to_a_vocabulary_renames_the_table(monkeypatch):
+    entry = recipes.DatasetEntry(name="survey", file="survey.csv", target="y")
+    before, checksum = recipes.plan_table(entry, recipes.Variant(name="plain")), recipes.sha256_of
+    monkeypatch.setattr(
+        recipes, "sha256_of", lambda path: "edited" if path.stem == "french" else checksum(path)
+    )
+    assert recipes.plan_table(entry, recipes.Variant(name="plain")).name != before.name

@@ -195,3 +195,18 @@ def test_gaps_addresses_and_lists_in_a_frame(path):
         "sure: Maybe": ["yes", "no", "yes"],
         "sure: Yes": ["yes", "yes", "no"],
     }
+
+
+def test_a_table_away_from_the_corner_keeps_its_lines_and_merges(path):
+    book = book_of([[], [], *([None, None, *row] for row in [NAMES, *ROWS])])
+    book.active.merge_cells("E5:E7")
+    book.save(path)
+    table = read(path)
+    assert table.identifiers["line"].tolist() == list(range(4, 4 + N))
+    assert table.features["q"][:5].tolist() == ["0", "1", "1", "1", "1"]
+
+
+def test_two_records_that_differ_in_letter_case_are_no_header(path):
+    rows = [["a1", "b1", 3], ["A1", "B1", 4], *([f"A{n % 2}", "B1", n] for n in range(9))]
+    sheet = read_file(written(path, rows), ReadOptions(), ["3"])
+    assert (sheet.has_header, len(sheet)) == (False, 11)

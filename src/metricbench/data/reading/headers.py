@@ -9,6 +9,7 @@ from metricbench.data.reading.sheet import Cell, Row, Sheet, as_text, key
 from metricbench.errors import wording
 
 NO_ITEM = re.compile(r"(open-ended )?response|(réponse|respuesta|resposta)( \w+)?|")
+QUALTRICS_DATES = ("StartDate", "EndDate", "RecordedDate")
 ORANGE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|text|time|")
 ORANGE_FLAGS = re.compile(r"((class|meta|ignore|weight|[cmiw]|\S+=\S+)( |$))*")
 ORANGE_PREFIX = re.compile(r"([cmiw]?)([CDST]?)#(\S.*)")
@@ -66,9 +67,11 @@ def _qualtrics(top: list[list[str]]) -> Header | None:
     if imports[1]:
         return Header(list(names), 2)
     pairs = list(zip(names, questions, strict=True))
-    respelled = sum(a != b and key(a) == key(b).replace(" ", "") for a, b in pairs)
+    # In any language, the titles over its dates are different words, where a record has figures.
+    titles = {title for name, title in pairs if name in QUALTRICS_DATES}
+    has_titles = sum(bool(re.fullmatch(r"\D{4,}", title)) for title in titles) >= 2
     is_legacy = pairs[0] == ("V1", "ResponseID")
-    if not (imports[-1] or respelled >= 2 or is_legacy):
+    if not (imports[-1] or has_titles or ("ResponseId", "Response ID") in pairs or is_legacy):
         return None
     if is_legacy:
         names = [question if re.fullmatch(r"V\d+", name) else name for name, question in pairs]
