@@ -1,19 +1,17 @@
 """`describe` beside that of version 0.1.0, each as a process of its own."""
 
-import io
 import os
 import subprocess
 import sys
-import tarfile
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pandas as pd
+from release import released_tree
 
 ROOT = Path(__file__).parents[1]
-RELEASE = "e70b76b"
 DESCRIBE = """
 import resource, sys
 from metricbench.cli import main
@@ -44,10 +42,7 @@ def floats(folder, n_rows, n_columns):
 
 
 def speed():
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=ROOT)
-        with tarfile.open(fileobj=io.BytesIO(archive)) as release:
-            release.extractall(folder, filter="data")
+    with released_tree() as folder:
         for source in (Path(folder, "src"), ROOT / "src"):  # so that both are compiled
             described(source, floats(folder, 20, 2))
         file = floats(folder, 8000, 100)

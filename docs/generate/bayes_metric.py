@@ -1,6 +1,7 @@
 """BayesMetric against its rivals, at other sizes, and against itself with a part taken out."""
 
 from dataclasses import dataclass
+from statistics import geometric_mean
 
 import numpy as np
 import pandas as pd
@@ -46,7 +47,7 @@ class Means:
         return self.frame["log_loss"][method] / self.frame["log_loss"][against]
 
     def ratio(self, method: str = OURS, against: str = LOGISTIC) -> float:
-        return float(np.exp(np.log(self.ratios(method, against)).mean()))
+        return geometric_mean(self.ratios(method, against))
 
     def percent(self, score: str, method: str = OURS) -> float:
         return float(100 * self.frame[score][method].mean())

@@ -45,7 +45,7 @@ def source(tmp_path_factory):
     ("file", "old", "new", "refitted"),
     [
         ("errors.py", "did you mean", "perhaps", set()),
-        ("learners/registry.py", '"Gower", "fixed', '"Mixed", "fixed', set()),
+        ("learners/registry.py", '"Gower",', '"Mixed",', set()),
         ("report/score_titles.py", "macro F1", "F1", set()),
         ("learners/base.py", "must be filled in", "should be filled in", set()),
         ("learners/mladv/estimator.py", "finding the triplets", "seeking {X} triplets", set()),

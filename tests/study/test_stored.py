@@ -23,6 +23,7 @@ from metricbench.study.plan import make_plan
 
 REFERENCE = Reference(ROOT / "results" / "reference")
 STORED = Path(__file__).parents[1] / "data" / "version_1"
+FORMAT_2 = STORED.with_name("version_2")
 
 
 def plan_of_study(name):
@@ -108,3 +109,22 @@ def test_a_whole_study_of_format_1_opens_and_makes_its_report(tmp_path):
         assert (folder / name).read_text() == (released / name).read_text()
     page = (folder / "report.html").read_text()
     assert "How far apart the answers are" in page and "3-fold cross-validation" in page
+
+
+@pytest.mark.parametrize(
+    ("kind", "file"), [("kernel", "study/models/ward"), ("soft", "soft"), ("logistic", "logistic")]
+)
+def test_a_model_of_format_2_predicts_as_it_did(kind, file):
+    rows = pd.read_csv(FORMAT_2 / "rows.csv", keep_default_na=False)
+    model = MetricClassifier.load(FORMAT_2 / f"{file}.parquet")
+    np.testing.assert_allclose(model.predict_proba(rows)[:, 0], rows[kind], atol=1e-7)
+
+
+def test_a_whole_study_of_format_2_opens_and_makes_its_report(tmp_path):
+    folder = shutil.copytree(FORMAT_2 / "study", tmp_path / "study")
+    results = load_results(folder)
+    assert len(results.predictions) == results.scores["n_test"].sum()
+    assert np.stack(results.predictions["probabilities"]).sum(axis=1) == pytest.approx(1)
+    assert CliRunner().invoke(app, ["report", str(folder)]).exit_code == 0
+    assert (folder / "table.md").read_text() == (FORMAT_2 / "study" / "table.md").read_text()
+    assert (folder / "plots" / "ward" / "calibration.png").exists()
