@@ -92,7 +92,8 @@ class OwnFile:
                     shown.number(guesses[name].mean()),
                 ]
                 rows.append(list(map(Cell, texts)))
-        caption = f"{self.study.method_title(*self.featured)} on rows that it was not fitted to."
+        name = self.study.method_title(*self.featured)
+        caption = f"{name} on rows that it was not fitted to, at these class shares."
         return Table(caption, ["Score", "Mean", "95% interval", "Guessing"], rows)
 
     @cached_property

@@ -1,6 +1,7 @@
 """A paragraph on how a study of a user's file was done, to paste into a paper, with references."""
 
 from collections import Counter
+from typing import Any
 
 from metricbench.report.file_section import OwnFile
 from metricbench.report.verdict import listed
@@ -30,6 +31,11 @@ def methods_paragraph(file: OwnFile) -> tuple[str, list[str]]:
     sentences = [
         *_data(file),
         f"Using metricbench {version}, we compared {listed(methods)}.",
+        *(
+            _noted(method)
+            for method in study.about["methods"]
+            if method["name"] in ran and method["note"]
+        ),
         *_protocol(file),
     ]
     if len(study.config["seeds"]) > 1 and len(file.verdict.standing) > 1:
@@ -48,6 +54,12 @@ def methods_paragraph(file: OwnFile) -> tuple[str, list[str]]:
     return " ".join(sentences), references
 
 
+def _noted(method: dict[str, Any]) -> str:
+    """A note such as "A reconstruction of ..." reads on from the method's name."""
+    title, note = method["title"], method["note"]
+    return f"{title} is a{note[1:]}" if note.startswith("A ") else f"{title}: {note}"
+
+
 def _data(file: OwnFile) -> list[str]:
     about = file.about
     assert about.target
@@ -62,7 +74,7 @@ def _data(file: OwnFile) -> list[str]:
         sentences.append(f"Another {about.rows_without_label:,} had no outcome and were left out.")
     if missing := sum(column.n_missing for column in about.used_columns):
         sentences.append(
-            f"Of all values, {missing / about.rows / kinds.total():.1%} were missing. For ordinal "
+            f"Of {about.rows * kinds.total():,} values, {missing:,} were missing. For ordinal "
             "and numeric variables the training median stood in, unless a method takes gaps "
             "itself; a missing nominal value belonged to no level."
         )
