@@ -11,6 +11,8 @@ from metricbench.report.verdict import FEWEST_SPLITS, GUESSING, Verdict, interva
 from metricbench.study.standings import by_split
 from metricbench.tuning.scores import SCORES
 
+WEAK_AUC = 0.7  # below it, a reliable lead still tells little about any one row
+
 Column = tuple[str, str]
 """A method and its encoding."""
 
@@ -43,9 +45,11 @@ class AgainstGuessing:
             return f"It takes more splits to tell. {self._figures(winner)}."
         for column in standing.index:
             if self._leads(column, study.score_name):
+                weak = self.jobs_of(column)["roc_auc"].mean() < WEAK_AUC
                 return (
-                    f"Yes. {study.method_title(*column)} does reliably better than guessing by the "
-                    f"class shares alone. {self._figures(column, 'Its')}."
+                    f"{'Yes, but only weakly' if weak else 'Yes'}. {study.method_title(*column)} "
+                    "does reliably better than guessing by the class shares alone. "
+                    f"{self._figures(column, 'Its')}."
                     f"{self._in_practice(column, classes, event)}"
                 )
         by_chance = self._figures(winner)

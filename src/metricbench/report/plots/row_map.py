@@ -31,7 +31,7 @@ def map_plot(stored: dict[str, Any], names: list[str]) -> Plot:
     class_legend(figure, marks)
     caption = (
         f"{len(codes)} rows, near each other where the saved distance finds them alike. The plane "
-        f"keeps {stored['kept']:.0%} of their squared distances. The distance was fitted to these "
-        "rows, so new ones will separate less."
+        f"keeps {stored['kept']:.0%} of their squared distances. A learned distance has seen "
+        "these rows, so new ones will separate less."
     )
     return Plot("map", caption, figure)
