@@ -8,14 +8,17 @@ from pathlib import Path
 from snakemake.utils import min_version
 
 from metricbench.runner import resources as needs
+from metricbench.runner.failures import outdated_jobs
 from metricbench.runner.hooks import (
+    also_rerun,
+    finish,
+    lift_rate_limit,
     plan_or_exit,
-    prepare_step,
-    print_summary,
     remove,
     report_code,
     warn_of_a_lock,
 )
+from metricbench.runner.lifeline import end_with_parent
 from metricbench.runner.locks import mark_as_running
 from metricbench.study.manifest import manifest_name, write_alone, write_manifest
 from metricbench.runner.fork_server.server import start_server
@@ -25,7 +28,10 @@ min_version("9.27")
 HOME = Path(str(workflow.current_basedir))
 
 
-configfile: "config.yaml" if Path("config.yaml").exists() else str(HOME / "config.yaml")
+# A study that joins stored results takes its defaults from them, and from no other config.
+if "baselines" not in config or not workflow.overwrite_configfiles:
+
+    configfile: "config.yaml" if Path("config.yaml").exists() else str(HOME / "config.yaml")
 
 
 PLAN = plan_or_exit(config, check_estimators=workflow.is_main_process)
@@ -36,6 +42,7 @@ MANIFEST = f"{STUDY}/plan/{manifest_name(PLAN)}.json"
 REPORT_CODE = f"{STUDY}/plan/{report_code()}.report-code"
 if workflow.is_main_process:
     warn_of_a_lock(STUDY)
+    also_rerun(workflow, outdated_jobs(PLAN, Path(STUDY)))
 
 
 include: "workflow/rules/common.smk"

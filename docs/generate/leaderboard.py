@@ -1,17 +1,17 @@
 """LevelMetric against its rivals, and against itself with a part taken out."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-import numpy as np
 import pandas as pd
-from scipy import stats
 
 from generate.evidence import Reference, rows_of, table, with_error
 from metricbench.report.plots.changed_answers import robustness_plot
 from metricbench.report.plots.style import Plot
-from metricbench.report.statistics import holm
+from metricbench.report.ranking import Ranking, rank_across
 from metricbench.report.study import Study, in_each_encoding
 from metricbench.report.tables import Cell
+from metricbench.report.verdict import p_text
 
 OURS = "LevelMetric"
 N_DEVELOPMENT_SETS = 9  # the study lists them first
@@ -40,9 +40,13 @@ class Board:
     def means(self) -> pd.DataFrame:
         return self.accuracy.groupby("dataset", sort=False).mean().round(9)
 
+    @cached_property
+    def ranking(self) -> Ranking:
+        return rank_across(self.accuracy / 100)
+
     @property
     def ranks(self) -> pd.Series:
-        return self.means.rank(axis=1, ascending=False).mean()
+        return self.ranking.ranks
 
     @property
     def leads(self) -> pd.DataFrame:
@@ -51,9 +55,7 @@ class Board:
 
     @property
     def p(self) -> pd.Series:
-        """Wilcoxon's two-sided test of each lead, after Holm's correction over the rivals."""
-        raw = [stats.wilcoxon(self.leads[rival]).pvalue for rival in self.leads]
-        return pd.Series(holm(np.array(raw)), self.leads.columns)
+        return self.ranking.p[OURS]
 
     @property
     def better_mladv(self) -> str:
@@ -100,10 +102,6 @@ def standings(shown: Board) -> str:
         rows.append([name, accuracy, f"{shown.ranks[name]:.1f}", *against, certified, perturbed])
     header = ["Method", "Accuracy", "Mean rank", "Our lead", "Sets won–lost", "p"]
     return table([*header, "Certified, r = 1", "After one random change"], rows)
-
-
-def p_text(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def certified_beside_mladv(shown: Board) -> str:

@@ -81,10 +81,12 @@ def init(
     """Write a study of a file, with every decision in it to correct."""
     from metricbench.commands.describe import entry_of
     from metricbench.commands.init import study_text
+    from metricbench.commands.study_folder import free_name
 
     if output.exists():
         raise InputError(f"{output} exists already; name another file with --output")
-    write_text(output, study_text(entry_of(file, target, options), score))
+    entry = entry_of(file, target, options)
+    write_text(output, study_text(entry, free_name(entry.name, file), score))
     print(f"Wrote {output}. Correct it, then run: metricbench compare {output}")
 
 
@@ -96,24 +98,30 @@ def compare(
     target: Annotated[str | None, typer.Option(help="The column to predict.")] = None,
     score: Score = None,
     cores: Annotated[int | None, typer.Option(min=1, help="By default, all.")] = None,
+    name: Annotated[
+        str | None, typer.Option(help="Results go to results/NAME. By default, the file's name.")
+    ] = None,
 ) -> None:
     """Compare distances on a file. Writes a report, and the best as a model."""
     from metricbench.commands.compare import run_study
     from metricbench.commands.describe import entry_of
     from metricbench.commands.init import study_text
+    from metricbench.commands.study_folder import check_free
     from metricbench.data.prepare_file import read_sheet
 
     sheets = {}
     if file.suffix.lower() in (".yaml", ".yml"):
-        for key, value in ({"target": target, "score": score} | options).items():
+        for key, value in ({"target": target, "score": score, "name": name} | options).items():
             if value is not None:
                 raise InputError(f"set {key} in {file}, not on the command line")
     elif target is None:
         raise InputError("name the column to predict with --target")
     else:
         entry = entry_of(file, target, options)
+        if name is None:
+            check_free(name := entry.name, file)
         sheets[entry.name] = sheet = read_sheet(file, entry)
-        text, file = study_text(entry, score, sheet), Path("results", entry.name, "study.yaml")
+        text, file = study_text(entry, name, score, sheet), Path("results", name, "study.yaml")
         write_text(
             file, f"# Each `compare` of the data file writes this anew; edit a copy.\n{text}"
         )
@@ -233,13 +241,63 @@ def distances(
 
 @app.command()
 def report(
-    folder: Annotated[Path, typer.Argument(help="A study's folder, such as results/default.")],
+    folder: Annotated[
+        Path,
+        typer.Argument(
+            help="A study's folder, such as results/default, or a published one's name."
+        ),
+    ],
+    score: Annotated[
+        str | None,
+        typer.Option(
+            help="Rank by another score or a measure. One given as module:function is computed "
+            "from the stored predictions."
+        ),
+    ] = None,
+    lower_is_better: Annotated[
+        bool, typer.Option("--lower-is-better", help="Of your own score.")
+    ] = False,
+    probabilities: Annotated[
+        bool, typer.Option("--probabilities", help="Your own score takes those.")
+    ] = False,
+    output: Annotated[
+        Path | None, typer.Option(help="Where to write. By default FOLDER, or FOLDER/by-SCORE.")
+    ] = None,
 ) -> None:
     """Make a study's tables, plots and page again, from its stored results alone."""
-    from metricbench.report import page
+    from metricbench.commands.report import write_again
 
-    page.main(str(folder))
-    print(f"Report: {folder / 'report.html'}")
+    print(f"Report: {write_again(folder, score, lower_is_better, probabilities, output)}")
+
+
+@app.command()
+def job(
+    study: Annotated[Path, typer.Argument(help="A study's config file, or its folder of results.")],
+    name: Annotated[str | None, typer.Argument(help="Such as car/mine/int-seed0.")] = None,
+    dataset: str | None = None,
+    method: str | None = None,
+    encoding: str | None = None,
+    seed: int | None = None,
+    variant: str | None = None,
+    pdb: Annotated[bool, typer.Option("--pdb", help="Open the debugger at an error.")] = False,
+    keep_going: Annotated[
+        bool, typer.Option("--keep-going", help="Go on after a failed trial, as a study does.")
+    ] = False,
+) -> None:
+    """Run one job in this process, for a debugger, and print its scores. Nothing is stored.
+
+    It takes the first job that fits the options: one that failed, or else one of your own method.
+    """
+    from metricbench.commands.job import run_one
+
+    labels = {
+        "dataset": dataset,
+        "method": method,
+        "encoding": encoding,
+        "seed": seed,
+        "variant": variant,
+    }
+    run_one(study, name, labels, pdb, keep_going)
 
 
 def _cases(model: Path, file: Path, options: dict[str, Any], output: Path | None) -> Any:

@@ -8,7 +8,7 @@ rule prepare:
     conda:
         "../../envs/environment.yaml"
     params:
-        step=lambda wildcards: prepare_step(PLAN.tables[wildcards.table]),
+        step=lambda wildcards: PLAN.tables[wildcards.table].step,
         name=lambda wildcards: PLAN.tables[wildcards.table].origin,
         recipe=lambda wildcards: PLAN.tables[wildcards.table].recipe.model_dump_json(),
     message:

@@ -19,7 +19,7 @@ def atomic(path: Path) -> Iterator[Path]:
     partial = path.with_name(f".{uuid4().hex}.partial")
     try:
         yield partial
-        with partial.open("rb") as written:
+        with partial.open("r+b") as written:  # Windows syncs no handle that is read-only
             os.fsync(written.fileno())
         partial.replace(path)
     finally:

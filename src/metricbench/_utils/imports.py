@@ -1,20 +1,47 @@
 """Import strings: "module:name", or "module.name"."""
 
+import inspect
 import sys
+import traceback
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from metricbench.errors import InputError
+
 AFFECTS_RESULTS = False
+
+IMPORT_PATH = r"\w+(\.\w+)*[.:]\w+"
 
 
 def module_of(path: str) -> str:
     return path.replace(":", ".").rpartition(".")[0]
 
 
+def name_in(path: str) -> str:
+    return path.replace(":", ".").rpartition(".")[2]
+
+
 def load(path: str) -> Any:
     allow_local_modules()
-    return getattr(import_module(module_of(path)), path.replace(":", ".").rpartition(".")[2])
+    return getattr(import_module(module_of(path)), name_in(path))
+
+
+def load_own(path: str) -> Any:
+    """As `load`, for a path that the user gave. A failure says where their code stopped."""
+    try:
+        return load(path)
+    except Exception as error:  # importing runs the user's code
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [one for one in frames if one.name == "<module>"]
+        place = f", at line {own[0].lineno} of {own[0].filename}" if own else ""
+        raise InputError(f"cannot import {path} ({' '.join(str(error).split())}){place}") from None
+
+
+def with_accepted(function: Any, offered: dict[str, Any]) -> dict[str, Any]:
+    """Those of the `offered` arguments that `function` has a parameter for."""
+    accepted = inspect.signature(function).parameters
+    return {name: value for name, value in offered.items() if name in accepted}
 
 
 def allow_local_modules() -> None:

@@ -56,6 +56,16 @@ def _radii(X: Floats, moves: Moves, predict: Predict, bound: Bound | None, most:
     return radii
 
 
+def largest_tried(X: Floats, radii: Ints, moves: Moves, most: int) -> int:
+    """Without a bound: the largest radius at which no row was given up for too many variants."""
+    targets = [moves.targets(row) for row in moves.answers(X)]
+    for size in range(2, most + 1):
+        stopped = np.flatnonzero(radii == size - 1)
+        if any(_count(targets[row], moves, size) > MOST_VARIANTS for row in stopped):
+            return size - 1
+    return most
+
+
 def _kept(
     X: Floats,
     answers: Ints,

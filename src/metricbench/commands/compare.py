@@ -1,7 +1,10 @@
 """Running a study behind a progress bar, with Snakemake's own output in a log."""
 
+import os
 import re
+import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import yaml
@@ -16,11 +19,14 @@ from metricbench.data.schema import FileRecipe
 from metricbench.data.table_file import load_table, save_table
 from metricbench.errors import InputError
 from metricbench.runner.command import snakemake_command
+from metricbench.runner.failures import failure_lines, gave_nothing, log_of
+from metricbench.runner.hooks import summary_text
+from metricbench.runner.lifeline import LIFELINE
 from metricbench.runner.locks import lock_advice
-from metricbench.study.config import Config, parse_config
+from metricbench.study.baselines import config_with_baselines
+from metricbench.study.config import Config
 from metricbench.study.plan import Plan, make_plan
 from metricbench.study.preflight import check_methods
-from metricbench.tuning.scores import SCORES
 
 
 def read_config(path: Path) -> Config:
@@ -30,7 +36,7 @@ def read_config(path: Path) -> Config:
         raise InputError(f"cannot read {path}: {' '.join(str(error).split())}") from None
     if not isinstance(values, dict):
         raise InputError(f"{path} is not a study; `metricbench init` writes one")
-    return parse_config(values)
+    return config_with_baselines(values)
 
 
 def run_study(config_file: Path, cores: str, sheets: dict[str, Sheet]) -> None:
@@ -40,22 +46,50 @@ def run_study(config_file: Path, cores: str, sheets: dict[str, Sheet]) -> None:
     check_methods(plan)
     for about in _prepare_files(plan, folder, sheets):
         assert about.target
-        if "order" in SCORES[config.score].needs and about.target.kind != "ordinal":
+        if "order" in config.scorer.needs and about.target.kind != "ordinal":
             raise InputError(
                 f"the score {config.score} needs ordered classes, and those of "
                 f"{about.target.name!r} have no known order"
             )
         print_overview(about)
-    command = snakemake_command(["--cores", cores, "--configfile", str(config_file.absolute())])
+    # Or a config.yaml in the directory would fill in the keys that this study leaves out.
+    alone = ["--replace-workflow-config", "--configfile", str(config_file.absolute())]
+    command = snakemake_command(["--cores", cores, *alone])
     if advice := lock_advice(str(folder), command):
         raise InputError(advice)
     log = folder / "logs" / "snakemake.log"
     log.parent.mkdir(parents=True, exist_ok=True)
-    if not _run_with_progress(command, plan, folder, log):
+    succeeded = _run_with_progress(command, plan, folder, log)
+    failed = gave_nothing(plan, folder) if (folder / "report.html").exists() else []
+    if not succeeded and not failed:
+        raise InputError(_why_it_stopped(plan, folder, log))
+    _print_outcome(plan, folder)
+    if failed:
+        raise InputError(f"no job of {', '.join(failed)} gave a result")
+
+
+def _why_it_stopped(plan: Plan, folder: Path, log: Path) -> str:
+    logs = {name: log_of(name, folder) for name in plan.jobs}
+    crashed = [
+        name
+        for name in plan.jobs
+        if logs[name].exists() and not (folder / "jobs" / f"{name}.parquet").exists()
+    ]
+    if not crashed:
         printed = log.read_text(encoding="utf-8", errors="replace")
         causes = re.findall(r"(?m)^\s*Error(?: in the config)?: (.*)", printed)
-        raise InputError(causes[0] if causes else f"the study did not finish; {log} says why")
-    _print_outcome(folder)
+        return causes[0] if causes else f"the study did not finish; {log} says why"
+    methods = ", ".join(dict.fromkeys(plan.jobs[name].method for name in crashed))
+    last = (
+        logs[crashed[0]].read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
+    )
+    message = (
+        f"{len(crashed)} job(s) of {methods} stopped: {printable(last.removeprefix('Error: '))}\n"
+        f"The first one's log: {logs[crashed[0]]}"
+    )
+    if (partial := folder / "partial-report.html").exists():
+        message += f"\nThe other results: {partial}"
+    return message
 
 
 def _prepare_files(plan: Plan, folder: Path, sheets: dict[str, Sheet]) -> list[Description]:
@@ -80,9 +114,17 @@ def _run_with_progress(command: list[str], plan: Plan, folder: Path, log: Path) 
         MofNCompleteColumn(),
         TimeRemainingColumn(),
     )
+    # Leaving the block below closes Snakemake's input, which ends it, and waits for that.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     with (
         log.open("wb") as output,
-        subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT) as snakemake,
+        subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            env=os.environ | {LIFELINE: "1"},
+        ) as snakemake,
         Progress(*columns, console=terminal(stderr=True), speed_estimate_period=600) as progress,
     ):
         task = progress.add_task(
@@ -93,7 +135,9 @@ def _run_with_progress(command: list[str], plan: Plan, folder: Path, log: Path) 
                 snakemake.wait(0.5)
             except subprocess.TimeoutExpired:
                 pass
-            except KeyboardInterrupt:  # Snakemake got it too, and needs a moment to unlock
+            except KeyboardInterrupt:  # Snakemake needs a moment to unlock
+                assert snakemake.stdin
+                snakemake.stdin.close()
                 snakemake.wait()
                 raise
             done = sum(map(Path.exists, files))
@@ -105,8 +149,8 @@ def _run_with_progress(command: list[str], plan: Plan, folder: Path, log: Path) 
                 return snakemake.returncode == 0
 
 
-def _print_outcome(folder: Path) -> None:
-    lines = [*(folder / "table.md").read_text(encoding="utf-8").splitlines(), ""]
+def _print_outcome(plan: Plan, folder: Path) -> None:
+    lines = [*summary_text(folder).splitlines(), *failure_lines(plan, folder), ""]
     lines += [*(folder / "verdict.txt").read_text(encoding="utf-8").splitlines(), ""]
     for path in sorted(folder.glob("models/*.parquet"), reverse=True):
         header = parquet.read(path, "model", [])[1]

@@ -26,24 +26,26 @@ REMARKS = {
 }
 
 
-def study_text(entry: DatasetEntry, score: str | None, sheet: Sheet | None = None) -> str:
+def study_text(
+    entry: DatasetEntry, name: str, score: str | None, sheet: Sheet | None = None
+) -> str:
     """`sheet` is the entry's file, if that has been read already."""
     study = own_file.STUDY | {"score": score or own_file.STUDY["score"]}
-    validated(Config, study | {"name": entry.name, "datasets": [entry]})
+    validated(Config, study | {"name": name, "datasets": [entry]})
     assert entry.file
     about = understand(sheet or read_sheet(Path(entry.file), entry), entry).description
     assert about
-    return as_config(entry, about, study)
+    return as_config(entry, name, about, study)
 
 
-def as_config(entry: DatasetEntry, about: Description, study: dict[str, Any]) -> str:
+def as_config(entry: DatasetEntry, name: str, about: Description, study: dict[str, Any]) -> str:
     """Every key is written out, so that a config.yaml in the directory cannot fill one in."""
     assert about.target
     options = entry.model_dump(exclude_defaults=True, exclude={"name", "columns", "split"})
     lines = [
         "# Correct what is wrong, then give this file to: metricbench compare",
         *(f"# {printable(text)}" for text in about.notes + about.warnings),
-        f"name: {_flow(entry.name)}  # results go to results/<name>/",
+        f"name: {_flow(name)}  # results go to results/<name>/",
         "datasets:",
         f"  - name: {_flow(entry.name)}",
         *(f"    {key}: {_flow(value)}" for key, value in options.items()),

@@ -7,7 +7,7 @@ from metricbench.data.discretise import discretised
 from metricbench.data.inference.understand import understand
 from metricbench.data.reading.formats import read_file
 from metricbench.data.reading.sheet import Sheet
-from metricbench.data.schema import FileOptions, FileRecipe
+from metricbench.data.schema import FileOptions, FileRecipe, SheetRecipe
 from metricbench.data.table import Table
 from metricbench.data.table_file import save_table
 from metricbench.errors import InputError
@@ -27,9 +27,13 @@ def prepare_file(recipe: FileRecipe, sheet: Sheet | None = None) -> Table:
         sheet = read_sheet(Path(recipe.file), recipe.options)
     if sheet.sha256 != recipe.sha256:
         raise InputError(f"{recipe.file} changed while the study was running; run it again")
-    table = understand(sheet, recipe.options)
+    return prepare_sheet(sheet, recipe)
+
+
+def prepare_sheet(sheet: Sheet, recipe: SheetRecipe) -> Table:
+    table = understand(sheet, recipe.options, recipe.fold_column)
     features = discretised(table.features, recipe.discretise, recipe.ambiguity)
-    return replace(table, features=features, sha256=recipe.sha256)
+    return replace(table, features=features, sha256=sheet.sha256)
 
 
 def main(name: str, recipe: str, output: str) -> None:

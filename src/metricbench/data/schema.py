@@ -48,7 +48,7 @@ def _count_or_thresholds(value: Any) -> Any:
     )
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
@@ -121,7 +121,7 @@ class FileOptions(ReadOptions):
     """Its column, such as a household, whose rows stay on one side of every split."""
     weight: Label | None = None
     """Its column of survey weights."""
-    missing: Annotated[tuple[Label, ...], BeforeValidator(_as_list)] = ()
+    missing: Annotated[tuple[Label, ...], BeforeValidator(as_list)] = ()
     """Codes for no answer in every column, such as `-9`; or in some, as `q*=7,9`."""
     scales: tuple[Scale, ...] = ()
     """Your own scales, each lowest first. A column whose answers are on one is ordinal."""
@@ -134,14 +134,23 @@ class FileOptions(ReadOptions):
         return [*roles, *(name for entry in self.columns for name in (entry.name, *entry.also))]
 
 
-class FileRecipe(Strict):
-    """Everything that decides the typed table of a user's file."""
+class SheetRecipe(Strict):
+    """Everything that decides how a sheet of cells becomes a typed table."""
 
-    file: str
-    sha256: str
     options: FileOptions
     discretise: int | None
     ambiguity: float
+    fold_column: str | None = None
+
+
+class FileRecipe(SheetRecipe):
+    file: str
+    sha256: str
+
+
+class OpenmlRecipe(SheetRecipe):
+    data_id: int
+    """OpenML gives each version of a data set an id of its own."""
 
 
 class Split(Strict):
@@ -161,10 +170,16 @@ class Split(Strict):
         Annotated[int, Field(ge=2, le=20, strict=True), BeforeValidator(numbers_from_text)] | None
     ) = None
     """With `test` or `train` alone: draw by class, tune on this many folds, and refit."""
+    column: Label | None = None
+    """In place of sizes, a column of given folds. Seed i tests the i-th of its sorted values,
+    counting from 0. The other rows are tuned on by `folds`, 3 by default."""
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
-        if self.folds:
+        if self.column is not None:
+            if self.train or self.train_per_class or self.validation or self.test:
+                raise ValueError("with a column of given folds, give no size")
+        elif self.folds:
             if (
                 (self.test is None) == (self.train is None)
                 or self.train_per_class
@@ -172,7 +187,7 @@ class Split(Strict):
             ):
                 raise ValueError("with folds, give test or train, and no other size")
         elif (self.train is None) == (self.train_per_class is None):
-            raise ValueError("give one of train, train_per_class and folds")
+            raise ValueError("give one of train, train_per_class, folds and column")
         sizes = (self.train, self.validation, self.test)
         total = round(sum(size for size in sizes if isinstance(size, float)), 9)
         if total > 1 or (total == 1 and not all(isinstance(size, float) for size in sizes)):

@@ -31,6 +31,8 @@ class Table:
 
     The first column is `line` or `row`, counted from 1. The ids and the group follow, as text.
     """
+    folds: Ints | None = None
+    """Each row's given fold, counted from 0."""
 
     @property
     def codes(self) -> Ints:

@@ -16,10 +16,13 @@ def save_table(table: Table, path: Path, kind: str = "table", **more: Any) -> No
     """Columns are stored by position, so that no name of a user's can clash with another."""
     columns = [values for _, values in table.features.items()] + [table.target]
     arrays = {str(place): pa.array(values) for place, values in enumerate(columns)}
-    if table.groups is not None:
-        arrays["group"] = pa.array(table.groups)
-    if table.weights is not None:
-        arrays["weight"] = pa.array(table.weights)
+    for name, numbers in {
+        "group": table.groups,
+        "weight": table.weights,
+        "fold": table.folds,
+    }.items():
+        if numbers is not None:
+            arrays[name] = pa.array(numbers)
     if table.identifiers is not None:
         arrays["position"] = pa.array(table.identifiers.index.to_numpy())
         for place, (_, values) in enumerate(table.identifiers.items()):
@@ -44,14 +47,14 @@ def stored_table(stored: pa.Table, header: dict[str, Any]) -> Table:
         else:  # Parquet does not promise to keep the order of levels, or those that no row has
             columns[place] = typed(stored[place].to_pandas(), Column(**column))
     frame = pd.DataFrame(columns).set_axis([column["name"] for column in header["columns"]], axis=1)
-    groups, weights = (
+    groups, weights, folds = (
         stored[name].to_numpy() if name in stored.column_names else None
-        for name in ("group", "weight")
+        for name in ("group", "weight", "fold")
     )
     description, sha256 = origin_of(header["about"])
     identifiers = _identifiers(stored, header["identifiers"]) if "identifiers" in header else None
     features, target = frame.iloc[:, :-1], frame.iloc[:, -1]
-    return Table(features, target, groups, description, sha256, weights, identifiers)
+    return Table(features, target, groups, description, sha256, weights, identifiers, folds)
 
 
 def _identifiers(stored: pa.Table, names: list[str]) -> pd.DataFrame:

@@ -1,23 +1,23 @@
 """From a method's path and settings to a `Predictor`, whether it is built in or not."""
 
-import inspect
 from typing import Any
 
 from sklearn.utils.validation import has_fit_parameter
 
 from metricbench._utils.arrays import Floats, Ints
 from metricbench._utils.checks import learnable_codes
-from metricbench._utils.imports import load
+from metricbench._utils.imports import load, with_accepted
 from metricbench.learners.base import Learner
 from metricbench.learners.external.adapter import adapted
 from metricbench.learners.predictors import Predictor
+
+COLLAPSED = 1e-8  # encoded rows differ by about 1
 
 
 def make_estimator(path: str, settings: dict[str, Any], **context: Any) -> Any:
     """The estimator at `path`, given those parts of the `context` that it has arguments for."""
     factory = load(path)
-    accepted = inspect.signature(factory).parameters
-    return factory(**{key: context[key] for key in context if key in accepted} | settings)
+    return factory(**with_accepted(factory, context) | settings)
 
 
 def fit_predictor(
@@ -40,8 +40,17 @@ def fit_predictor(
     if built_in and isinstance(estimator, Learner):
         if own_vote:
             return estimator._own_predictor(X, codes)
-        return estimator._predictor(X, codes, weights)
+        predictor = estimator._predictor(X, codes, weights)
+        _check_not_collapsed(predictor, X)
+        return predictor
     return adapted(estimator, X, codes, weights)
+
+
+def _check_not_collapsed(predictor: Predictor, X: Floats) -> None:
+    """Such a distance would pass the largest class off as its prediction."""
+    assert predictor.distance
+    if (X != X[0]).any() and predictor.distance.separation(X[:1], X).max() < COLLAPSED:
+        raise FloatingPointError("the distance collapsed: it is 0 between all the training rows")
 
 
 def fits_with_weights(estimator: Any) -> bool:

@@ -48,6 +48,10 @@ class Predictor(ABC):
         """For each row, how many answers can change without changing its class."""
         return certified_radii(X, moves, *self._labels_and_bound(vote, moves), up_to)
 
+    def has_bound(self, vote: Vote, moves: Moves) -> bool:
+        """Without one, a certificate stops where the changes become too many to try."""
+        return self._labels_and_bound(vote, moves)[1] is not None
+
     def numbers(self) -> dict[str, Any] | None:
         """What a model's file holds of it, with its `kind`; or None if it cannot be saved."""
         return None

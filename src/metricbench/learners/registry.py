@@ -223,7 +223,8 @@ def method_at(title: str, estimator: str) -> Method:
             own.estimator,
             vote=own.vote,
             takes_gaps=own.takes_gaps,
+            records=own.records,
             gpu=own.gpu,
             cost=own.cost,
         )
-    return Method(title, estimator, built_in=False)
+    return Method(title, estimator, records=("objective",), built_in=False)

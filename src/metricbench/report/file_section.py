@@ -13,7 +13,6 @@ from metricbench.report.guessing import AgainstGuessing, Column
 from metricbench.report.plots.probabilities import calibration_plot, precision_plot, roc_plot
 from metricbench.report.plots.row_map import map_plot
 from metricbench.report.plots.style import Plot
-from metricbench.report.score_titles import ShownScore
 from metricbench.report.statistics import corrected_difference
 from metricbench.report.study import Study
 from metricbench.report.tables import Cell, Table
@@ -25,7 +24,6 @@ from metricbench.report.thresholds import (
 )
 from metricbench.report.verdict import GUESSING, Verdict
 from metricbench.tuning.prediction import Prediction
-from metricbench.tuning.scores import SCORES
 
 RARE = 0.25
 MOST_SHOWN = 10
@@ -77,12 +75,12 @@ class OwnFile:
     def score_table(self) -> Table:
         rows = []
         own, guesses = self.guessing.jobs_of(self.featured), self.guessing.jobs_of(GUESSING)
-        for name in sorted(SCORES, key=lambda name: name != self.study.score_name):
+        for name in sorted(self.study.score_names, key=lambda name: name != self.study.score_name):
             if len(values := own[name].dropna()):
                 mean, half_width, _ = corrected_difference(
                     values.to_numpy(), self.verdict.test_share
                 )
-                shown = ShownScore(name)
+                shown = self.study.shown(name)
                 ends = shown.within_range([mean - half_width, mean + half_width])
                 interval = " to ".join(map(shown.number, ends)) if half_width > 1e-9 else "–"
                 texts = [

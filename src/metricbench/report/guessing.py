@@ -9,7 +9,6 @@ from metricbench.report.statistics import LEVEL, corrected_difference
 from metricbench.report.study import Study
 from metricbench.report.verdict import FEWEST_SPLITS, GUESSING, Verdict, interval_of
 from metricbench.study.standings import by_split
-from metricbench.tuning.scores import SCORES
 
 WEAK_AUC = 0.7  # below it, a reliable lead still tells little about any one row
 
@@ -91,7 +90,9 @@ class AgainstGuessing:
         if (column, score) == (self.verdict.winner, self.study.score_name):
             return bool(standing["p"][GUESSING] < LEVEL)
         scores = by_split(self.jobs, score)
-        gaps = (SCORES[score].sign * (scores[column] - scores[GUESSING])).dropna().to_numpy()
+        gaps = (
+            (self.study.shown(score).sign * (scores[column] - scores[GUESSING])).dropna().to_numpy()
+        )
         if len(gaps) < len(scores):  # it failed on some splits, or gives no probabilities
             return False
         lead, _, p = corrected_difference(gaps, self.verdict.test_share)

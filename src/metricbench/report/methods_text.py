@@ -5,6 +5,7 @@ from typing import Any
 
 from metricbench.report.file_section import OwnFile
 from metricbench.report.verdict import listed
+from metricbench.tuning.defaults import FOLDS
 
 NADEAU = "Nadeau and Bengio (2003). Inference for the generalization error. Machine Learning 52."
 HOLM = (
@@ -94,13 +95,16 @@ def _protocol(file: OwnFile) -> list[str]:
     drawn = "stratified " if split.get("folds") else ""
     together = f", keeping each {about.group} on one side" if about.group else ""
     tuned_on = "validation within the records that were not tested"
-    if split.get("folds"):
-        tuned_on = f"{split['folds']}-fold cross-validation within the training records"
+    splits = f"{drawn}random splits"
+    if split.get("folds") or split.get("column"):
+        tuned_on = f"{split.get('folds', FOLDS)}-fold cross-validation within the training records"
+    if split.get("column"):
+        splits = f"folds given by {split['column']}"
     sentences = [
-        f"In each of {len(config['seeds'])} {drawn}random splits, {jobs['n_train'].median():,.0f} "
+        f"In each of {len(config['seeds'])} {splits}, {jobs['n_train'].median():,.0f} "
         f"records were used for training and {jobs['n_test'].median():,.0f} for testing{together}.",
         f"Methods that have settings tried up to {jobs['n_trials'].max():.0f}, chosen for "
-        f"{file.study.score.title} by {tuned_on}.",
+        f"{file.study.tuned_for.title} by {tuned_on}.",
     ]
     votes = {
         "soft": "a distance-weighted vote of all training records, with its temperature and its "

@@ -13,16 +13,19 @@ from metricbench._utils import parquet
 from metricbench._utils.files import write_text
 from metricbench.data.table_file import origin_of
 from metricbench.report.file_section import OwnFile
+from metricbench.report.latex import latex
+from metricbench.report.leaderboard import ranking, ranking_in_words, ranking_table
 from metricbench.report.methods_text import methods_paragraph
+from metricbench.report.plots.across import elo_plot, rank_plot, time_plot
 from metricbench.report.plots.changed_answers import robustness_plots
-from metricbench.report.plots.comparison import rank_plot, score_plots
+from metricbench.report.plots.comparison import score_plots
 from metricbench.report.plots.convergence import training_plots
 from metricbench.report.plots.style import DPI, Plot
+from metricbench.report.ranking import Ranking
 from metricbench.report.side_tables import confusion_table, failures, score_tables
-from metricbench.report.statistics import Ranking
 from metricbench.report.study import Study, load_study
-from metricbench.report.tables import latex, main_tables, markdown
-from metricbench.report.verdict import Verdict, ranking, ranking_in_words, verdicts
+from metricbench.report.tables import main_tables, markdown
+from metricbench.report.verdict import Verdict, verdicts
 from metricbench.study.collect import collect
 
 PARTIAL_REPORT = "partial-report.html"
@@ -30,11 +33,20 @@ PARTIAL_REPORT = "partial-report.html"
 
 def main(study_folder: str) -> None:
     folder = Path(study_folder)
-    study = load_study(folder)
+    write_report(load_study(folder), folder / "models", folder)
+
+
+def write_report(study: Study, models_folder: Path, folder: Path) -> None:
     tables, ranks, found = main_tables(study), ranking(study), list(verdicts(study))
-    files = list(_own_files(study, found, folder / "models"))
+    files = list(_own_files(study, found, models_folder))
     write_text(folder / "table.csv", study.summary.to_csv(index=False, lineterminator="\n"))
     write_text(folder / "table.md", "\n".join(map(markdown, tables)))
+    if ranks:
+        tables.insert(0, ranked := ranking_table(study, ranks))
+        numbers = ranks.table.assign(p=ranks.p.iloc[0]).rename_axis(["method", "encoding"])
+        write_text(folder / "ranking.csv", numbers.to_csv(lineterminator="\n"))
+        write_text(folder / "ranking.md", markdown(ranked))
+        write_text(folder / "ranking.tex", latex(ranked))
     write_text(folder / "table.tex", "\n".join(map(latex, tables)))
     lines = [f"{verdict.title}: {verdict.text}" for verdict in found]
     lines += [
@@ -96,6 +108,9 @@ def partial(manifest: str, study_folder: str) -> None:
 def _plots(study: Study, ranks: Ranking | None) -> Iterator[Plot]:
     if ranks:
         yield rank_plot(study, ranks)
+        yield elo_plot(study, ranks)
+    if against_time := time_plot(study):
+        yield against_time
     yield from score_plots(study)
     yield from robustness_plots(study)
     yield from training_plots(study)
@@ -135,6 +150,7 @@ def _page(
         partial=partial,
         verdicts=found,
         ranking=ranks and ranking_in_words(study, ranks),
+        ranking_table=ranks and ranking_table(study, ranks),
         tables=main_tables(study),
         score_tables=list(score_tables(study)),
         confusions=[table for verdict in found if (table := confusion_table(study, verdict))],

@@ -11,6 +11,9 @@ TITLES = {
     "brier": "Brier score",
     "roc_auc": "AUC",
     "rps": "ranked probability score",
+    "precision_at_1": "precision at 1",
+    "map_at_r": "MAP@R",
+    "nmi": "NMI",
 }
 RANGES = {"roc_auc": (0, 1), "quadratic_kappa": (-1, 1)}
 PERCENTAGES = {"accuracy", "balanced_accuracy", "macro_f1"}
@@ -19,6 +22,8 @@ PERCENTAGES = {"accuracy", "balanced_accuracy", "macro_f1"}
 @dataclass(frozen=True)
 class ShownScore:
     name: str
+    lower_is_better: bool = False
+    """Of a score that is not built in."""
 
     @property
     def title(self) -> str:
@@ -30,7 +35,9 @@ class ShownScore:
 
     @property
     def sign(self) -> int:
-        return SCORES[self.name].sign
+        if self.name in SCORES:
+            return SCORES[self.name].sign
+        return -1 if self.lower_is_better else 1
 
     def number(self, value: float, more_digits: int = 0) -> str:
         if math.isnan(value):
@@ -42,7 +49,9 @@ class ShownScore:
     def within_range(self, values: list[float]) -> list[float]:
         """An interval from a mean and its error can reach beyond what the score can be."""
         low, high = RANGES.get(self.name, (0, 1) if self.percent else (-math.inf, math.inf))
-        return [min(max(value, 0 if self.sign < 0 else low), high) for value in values]
+        if self.name in SCORES and self.sign < 0:
+            low = 0
+        return [min(max(value, low), high) for value in values]
 
     @property
     def label(self) -> str:

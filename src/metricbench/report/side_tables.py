@@ -6,29 +6,31 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from metricbench.report.score_titles import ShownScore
-from metricbench.report.study import CELL, Study
+from metricbench.report.study import CELL, RETRIEVAL, Study
 from metricbench.report.tables import Cell, Table
 from metricbench.report.verdict import Verdict
 from metricbench.study.standings import best_first, by_split
-from metricbench.tuning.scores import SCORES
 
 
 def score_tables(study: Study) -> Iterator[Table]:
     """Every score's mean, and the share of test rows that had neighbours tied at the k-th place."""
     tied = study.measures[study.measures["measure"] == "tied_rows"].groupby(CELL)["value"].mean()
-    for data, jobs in study.scores.groupby(["dataset", "variant"], sort=False):
-        names = [name for name in SCORES if jobs[name].notna().any()]
+    measured = study.single_measures.drop(columns=study.scores.columns, errors="ignore")
+    every = [*study.score_names, *measured]
+    for data, jobs in study.scores.join(measured).groupby(["dataset", "variant"], sort=False):
+        names = [name for name in every if jobs[name].notna().any()]
         means = jobs.groupby(["method", "encoding"])[names].mean()
+        # Nothing says which end of a user's measure is the better one.
         best = {
-            name: means[name].get(best_first(by_split(jobs, name), SCORES[name].sign)[0])
+            name: means[name].get(best_first(by_split(jobs, name), study.shown(name).sign)[0])
             for name in names
+            if name in (*study.score_names, *RETRIEVAL)
         }
-        header, rows = ["Method", *(ShownScore(name).label for name in names)], []
+        header, rows = ["Method", *(study.shown(name).label for name in names)], []
         for column in study.columns(jobs):
             row = [Cell(study.method_title(*column))]
             for name, value in means.loc[column].items():
-                row.append(Cell(study.number(value, name), value == best[name]))
+                row.append(Cell(study.number(value, name), value == best.get(name)))
             if len(tied):
                 row.append(Cell(study.number(tied.get((*data, *column), np.nan), "accuracy")))
             rows.append(row)

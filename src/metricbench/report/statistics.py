@@ -1,7 +1,6 @@
-"""Tests of differences: over overlapping splits of one data set, and across data sets."""
+"""Tests of differences over the overlapping splits of one data set."""
 
-from dataclasses import dataclass, replace
-from itertools import combinations
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -85,49 +84,3 @@ def bootstrap_intervals(
         times = np.bincount(random.randint(n_groups, size=n_groups), minlength=n_groups)
         drawn.append(every_score(replace(prediction, weights=weights * times[groups]), ordered))
     return pd.DataFrame(drawn).quantile([LEVEL / 2, 1 - LEVEL / 2]).to_dict("list")
-
-
-@dataclass(frozen=True)
-class Ranking:
-    ranks: pd.Series
-    """Each method's mean rank over the data sets, the best first."""
-    n_datasets: int
-    friedman_p: float
-    critical_difference: float
-    """Nemenyi's, between two mean ranks."""
-    p: pd.DataFrame
-    """For each two methods, Wilcoxon's p after Holm; 1 unless Friedman's test rejects."""
-
-    @property
-    def cliques(self) -> list[tuple[int, int]]:
-        """The longest runs of neighbouring ranks in which no two methods can be told apart."""
-        apart = self.p.to_numpy() < LEVEL
-        runs: list[tuple[int, int]] = []
-        for first in range(len(apart)):
-            last = max(
-                end
-                for end in range(first, len(apart))
-                if not apart[first : end + 1, first : end + 1].any()
-            )
-            if last > first and (not runs or last > runs[-1][1]):
-                runs.append((first, last))
-        return runs
-
-
-def rank_across(means: pd.DataFrame) -> Ranking:
-    """From a row per data set and a column per method, where higher is better."""
-    means = means.round(12)
-    ranks = means.rank(axis=1, ascending=False).mean().sort_values(kind="stable")
-    values, (n, k) = means[ranks.index].to_numpy(), means.shape
-    friedman = (
-        float(stats.friedmanchisquare(*values.T).pvalue) if np.ptp(values, axis=1).any() else 1.0
-    )
-    p = np.ones((k, k))
-    if friedman < LEVEL:
-        pairs = list(combinations(range(k), 2))
-        gaps = [(values[:, a] - values[:, b]).round(12) for a, b in pairs]
-        raw = np.array([stats.wilcoxon(gap).pvalue if gap.any() else 1.0 for gap in gaps])
-        for (a, b), adjusted in zip(pairs, holm(raw), strict=True):
-            p[a, b] = p[b, a] = adjusted
-    critical = stats.studentized_range.ppf(1 - LEVEL, k, np.inf) * np.sqrt(k * (k + 1) / (12 * n))
-    return Ranking(ranks, n, friedman, float(critical), pd.DataFrame(p, ranks.index, ranks.index))

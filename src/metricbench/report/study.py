@@ -7,13 +7,17 @@ from typing import Any
 
 import pandas as pd
 
+from metricbench._utils.imports import name_in
 from metricbench.report.score_titles import ShownScore
-from metricbench.study.spec import ANY_ENCODING
+from metricbench.study.measures.registry import MEASURE_NAMES
+from metricbench.study.spec import ANY_ENCODING, LABELS
 from metricbench.study.stored import Results, load_results
 from metricbench.tuning.prediction import Prediction
+from metricbench.tuning.scores import SCORES
 from metricbench.tuning.spec import RAW, TUNED_ENCODING
 
 CELL = ["dataset", "variant", "method", "encoding"]
+RETRIEVAL = ("precision_at_1", "map_at_r", "nmi")
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class Study:
     versions: dict[str, list[str]]
     stored: Results | None = None
     """For the predictions. A partial report does without."""
+    ranked_by: str | None = None
+    """By default, the score that it was tuned for."""
 
     @property
     def config(self) -> dict[str, Any]:
@@ -32,11 +38,25 @@ class Study:
 
     @property
     def score_name(self) -> str:
-        return self.config["score"]
+        return self.ranked_by or self.config["score"]
+
+    @property
+    def score_names(self) -> list[str]:
+        return list(
+            dict.fromkeys([*SCORES, *(own["name"] for own in self.config.get("scores", []))])
+        )
+
+    def shown(self, name: str) -> ShownScore:
+        own = [one for one in self.config.get("scores", []) if one["name"] == name]
+        return ShownScore(name, bool(own) and own[0]["lower_is_better"])
+
+    @property
+    def tuned_for(self) -> ShownScore:
+        return self.shown(self.config["score"])
 
     @property
     def score(self) -> ShownScore:
-        return ShownScore(self.score_name)
+        return self.shown(self.score_name)
 
     @property
     def score_label(self) -> str:
@@ -84,6 +104,17 @@ class Study:
         scores = self.scores.groupby(CELL, sort=False)[self.score_name]
         summary = scores.agg(mean="mean", sd="std", n_ok="count", n_failed="size").reset_index()
         return summary.assign(n_failed=summary["n_failed"] - summary["n_ok"], score=self.score_name)
+
+    @cached_property
+    def single_measures(self) -> pd.DataFrame:
+        """Those of retrieval and the user's own, with a row for each of `scores`."""
+        own = [name_in(path) for path in self.config["measures"] if path not in MEASURE_NAMES]
+        names = self.measures["measure"].str.split("/").str[0]
+        found = self.measures[names.isin([*RETRIEVAL, *own])]
+        wide = found.pivot_table("value", list(LABELS), "measure", sort=False)
+        return wide.reindex(pd.MultiIndex.from_frame(self.scores[list(LABELS)])).set_axis(
+            self.scores.index
+        )
 
     @cached_property
     def without_probabilities(self) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The study's score as mean ± sd, one row per method: for the page, and as Markdown and LaTeX."""
+"""The study's score as mean ± sd, one row per method: for the page, and as Markdown."""
 
 import math
 import re
@@ -9,14 +9,6 @@ import pandas as pd
 
 from metricbench.report.study import Study, in_each_encoding
 from metricbench.study.standings import best_first, by_split
-
-LATEX_ESCAPES = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "±": r"$\pm$",
-    "–": "--",
-} | {symbol: "\\" + symbol for symbol in "&%$#_{}"}
 
 
 @dataclass(frozen=True)
@@ -111,32 +103,3 @@ def markdown(table: Table, padded: bool = True) -> str:
 def _markdown_text(text: str) -> str:
     # An underscore inside a word is plain text in Markdown.
     return re.sub(r"([\\`*\[\]<>|&~]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", text)
-
-
-def latex(table: Table) -> str:
-    """A table environment, which needs the booktabs package."""
-    header = " & ".join(map(_latex_text, table.header))
-    rows = [
-        " & ".join(
-            rf"\textbf{{{_latex_text(c.text)}}}" if c.best else _latex_text(c.text) for c in row
-        )
-        for row in table.rows
-    ]
-    lines = [
-        r"\begin{table}",
-        r"\centering",
-        rf"\caption{{{_latex_text(table.caption)}}}",
-        rf"\begin{{tabular}}{{l{'r' * (len(table.header) - 1)}}}",
-        r"\toprule",
-        rf"{header} \\",
-        r"\midrule",
-        *(rf"{row} \\" for row in rows),
-        r"\bottomrule",
-        r"\end{tabular}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines) + "\n"
-
-
-def _latex_text(text: str) -> str:
-    return text.translate(str.maketrans(LATEX_ESCAPES))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from metricbench.report.statistics import LEVEL, Ranking, against_the_best, rank_across
-from metricbench.report.study import Study, in_each_encoding
+from metricbench.report.statistics import LEVEL, against_the_best
+from metricbench.report.study import Study
 from metricbench.report.tables import Cell, Table
 from metricbench.study.spec import ANY_ENCODING
 from metricbench.study.standings import by_split
@@ -19,7 +19,6 @@ BASELINES = {
 }
 GUESSING = ("majority", ANY_ENCODING)
 FEWEST_SPLITS = 3
-FEWEST_FOR_RANKS = 3  # data sets, and methods
 
 
 @dataclass(frozen=True)
@@ -90,7 +89,11 @@ def _in_words(study: Study, standing: pd.DataFrame) -> str:
         sentences.append("It is reliably ahead of every other method.")
     for method, words in BASELINES.items():
         if method in others.index.get_level_values(0) and method != standing.index[0][0]:
-            if method == GUESSING[0] and "probabilities" in SCORES[study.score_name].needs:
+            if (
+                method == GUESSING[0]
+                and score.name in SCORES
+                and "probabilities" in SCORES[score.name].needs
+            ):
                 words = "guessing by the class shares"
             row = others.loc[method].iloc[0]
             interval = (
@@ -123,8 +126,11 @@ def _table(study: Study, title: str, standing: pd.DataFrame) -> Table:
         if place:
             cells[2] = study.number(row["behind"])
         if not np.isnan(row["p"]):
-            p = "< 0.001" if row["p"] < 0.001 else f"{row['p']:.3f}"
-            cells[3:] = interval_of(study, row), p, "yes" if row["p"] < LEVEL else "no"
+            cells[3:] = (
+                interval_of(study, row),
+                p_text(row["p"]),
+                "yes" if row["p"] < LEVEL else "no",
+            )
         rows.append([Cell(text, best=not place) for text in cells])
     header = ["Method", "Mean", "Behind", "Interval", "p", "Told apart"]
     return Table(
@@ -135,32 +141,9 @@ def _table(study: Study, title: str, standing: pd.DataFrame) -> Table:
     )
 
 
+def p_text(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
 def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
-def ranking(study: Study) -> Ranking | None:
-    """Of the methods that have every result on every data set, if there are enough of both."""
-    if study.config["variants"]:  # those of one data set are not independent
-        return None
-    cells = in_each_encoding(study.summary).query("n_failed == 0")
-    means = study.score.sign * cells.pivot(
-        index="dataset", columns=["method", "encoding"], values="mean"
-    )
-    means = means.dropna(axis=1)
-    return rank_across(means) if min(means.shape) >= FEWEST_FOR_RANKS else None
-
-
-def ranking_in_words(study: Study, ranks: Ranking) -> str:
-    best = ranks.ranks.index[0]
-    apart = [study.method_title(*column) for column in ranks.p.index[ranks.p[best] < LEVEL]]
-    return (
-        f"Across {ranks.n_datasets} data sets, {study.method_title(*best)} has the best mean rank, "
-        f"{ranks.ranks.iloc[0]:.1f} among {len(ranks.ranks)} "
-        f"(Friedman's p = {ranks.friedman_p:.2g}). "
-        + (
-            f"It is reliably ahead of {listed(apart)}."
-            if apart
-            else "On this many data sets it cannot be told apart from any other."
-        )
-    )

@@ -3,19 +3,18 @@
 import sys
 from pathlib import Path
 
+from metricbench._utils.pipeline import PIPELINE
+
 
 def snakemake_command(options: list[str]) -> list[str]:
     """The user's options come last, and so win."""
-    # Inside the package when installed from a wheel; otherwise the checkout.
-    package = Path(__file__).parents[1]
-    pipeline = package / "pipeline" if (package / "pipeline").is_dir() else package.parents[1]
-    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(pipeline / "Snakefile")]
+    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(PIPELINE / "Snakefile")]
     options = [part for option in options for part in _split_profile(option)]
     profile = "default"
     if "--workflow-profile" in options[:-1]:
         place = options.index("--workflow-profile")
         profile, options = options[place + 1], options[:place] + options[place + 2 :]
-    packaged = pipeline / "profiles" / Path(profile).name
+    packaged = PIPELINE / "profiles" / Path(profile).name
     if profile == "default":
         command += ["--cores", "all"]
     if packaged.is_dir() and (profile == "default" or not Path(profile).is_dir()):

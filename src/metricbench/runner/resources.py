@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 
 from metricbench.data.catalogue.entries import catalogue
+from metricbench.data.catalogue.recipe import Recipe
 from metricbench.data.schema import FileRecipe
 from metricbench.study.plan import Plan
 from metricbench.study.spec import Job
@@ -44,5 +45,7 @@ def _shape(plan: Plan, job: Job) -> tuple[float, float]:
     if isinstance(recipe, FileRecipe):
         columns = len(recipe.options.columns) or 20
         return Path(recipe.file).stat().st_size / (2 * columns), 4 * columns
+    if not isinstance(recipe, Recipe):
+        return 1000, 80
     levels = sum(len(column.levels) or recipe.discretise or 1 for column in recipe.columns)
     return catalogue()[job.origin].rows, levels + recipe.numbered_columns

@@ -10,6 +10,7 @@ from metricbench.errors import InputError
 STEPS = {
     "prepare_set": "metricbench.data.catalogue.prepare:main",
     "prepare_file": "metricbench.data.prepare_file:main",
+    "prepare_openml": "metricbench.data.openml:main",
     "fit": "metricbench.study.job:main",
     "collect": "metricbench.study.collect:main",
     "model": "metricbench.study.best_model:main",

@@ -9,7 +9,6 @@ from typing import Any
 
 from metricbench._utils import parquet
 from metricbench._utils.arrays import Ints
-from metricbench.data.schema import Split
 from metricbench.data.table import Table
 from metricbench.data.table_file import load_table
 from metricbench.errors import InputError
@@ -18,13 +17,12 @@ from metricbench.models.model import Model, fit_model
 from metricbench.models.model_file import save_model
 from metricbench.neighbors.votes import NO_VOTE, Soft, TopK, Vote
 from metricbench.study.findings import findings
+from metricbench.study.job import job_setup
 from metricbench.study.spec import Job
 from metricbench.study.standings import best_first, by_split
 from metricbench.tuning.defaults import FOLDS
-from metricbench.tuning.scores import SCORES
 from metricbench.tuning.spec import VOTES
-from metricbench.tuning.splits import seed_from, split_table
-from metricbench.tuning.tuner import Tuner
+from metricbench.tuning.splits import seed_from
 
 
 def main(manifest: str, scores_file: str, table_file: str, dataset: str, output: str) -> None:
@@ -37,7 +35,7 @@ def main(manifest: str, scores_file: str, table_file: str, dataset: str, output:
     score, table = planned["study"]["config"]["score"], load_table(Path(table_file))
     scores = parquet.read(Path(scores_file), "scores")[0].to_pandas()
     scores = scores[scores["dataset"] == dataset]
-    ranked = best_first(by_split(scores, score), SCORES[score].sign)
+    ranked = best_first(by_split(scores, score), next(iter(jobs.values())).scorer.sign)
     distances = [cell for cell in ranked if cell[0] in planned["storable"]["distances"]]
     if not distances:
         raise InputError(
@@ -49,6 +47,8 @@ def main(manifest: str, scores_file: str, table_file: str, dataset: str, output:
         folds = job.split.get("folds", FOLDS)
         model = fit_model(job.method, job, table, folds, seed_from(dataset))
         arguments = {"method": planned["bases"][job.method], "trials": job.trials, "scoring": score}
+        if job.own_score:  # MetricClassifier knows only the built-in scores
+            del arguments["scoring"]
         arguments["vote"] = job.vote if job.vote in VOTES else None
         about = {"study_dataset": dataset, "study_encoding": job.encoding, "arguments": arguments}
         return model, about
@@ -66,11 +66,7 @@ def main(manifest: str, scores_file: str, table_file: str, dataset: str, output:
 
 def _as_tested(job: Job, result: Any, table: Table) -> tuple[Model, Ints]:
     """A job's winner, fitted again to that job's training rows; and its test rows."""
-    tuner, settings = (
-        Tuner(job, table, seed_from(*job.labels.values())),
-        json.loads(result.settings),
-    )
-    parts = split_table(table, Split(**job.split), job.origin, job.seed)
+    (tuner, parts), settings = job_setup(job, table), json.loads(result.settings)
     encoder, (train,) = tuner.encoded(result.chosen_encoding, parts.train)
     predictor = tuner.fit(settings, encoder, train)
     return Model(table, encoder, predictor, _vote_of(result, job), job.method, settings), parts.test

@@ -5,12 +5,15 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from metricbench._utils import parquet
 from metricbench.errors import InputError
-from metricbench.study.results import SCALARS, SCHEMA, read_result
+from metricbench.study.baselines import Baseline
+from metricbench.study.joining import join_baseline
+from metricbench.study.predictions import rescored
+from metricbench.study.results import SCALARS, SCHEMA, read_result, unnested
 from metricbench.study.spec import LABELS, Job
+from metricbench.tuning.own_score import OwnScore
 
 LONG_TABLES = ("measures", "trials")
 BATCH = 200  # one-row tables take far more memory than their values, until they are combined
@@ -29,21 +32,21 @@ def collect(
     """The tables, and what describes them. If `partial`, an unread result is "missing"."""
     planned = json.loads(manifest.read_text(encoding="utf-8"))
     jobs, columns = [Job(**spec) for spec in planned["jobs"]], [*SCALARS, *LONG_TABLES]
-    batches = []
+    schema, batches = pa.schema(map(SCHEMA.field, columns)), []
     versions: dict[str, list[str]] = {}
     for start in range(0, len(jobs), BATCH):
         rows = []
         for job in jobs[start : start + BATCH]:
             path = folder / "jobs" / f"{job.name}.parquet"
             try:
-                row, used = read_result(path, job, columns)
+                row, used = read_result(path, job)
             except InputError as error:
                 if not partial:
                     raise
                 reason = str(error) if path.exists() else _why_missing(job, folder)
                 missing = job.labels | {"status": "missing", "reason": reason}
-                row, used = pa.Table.from_pylist([missing], SCHEMA).select(columns), {}
-            rows.append(row.replace_schema_metadata().cast(pa.schema(map(SCHEMA.field, columns))))
+                row, used = pa.Table.from_pylist([missing], SCHEMA), {}
+            rows.append(row.select(columns).replace_schema_metadata().cast(schema))
             for library, version in used.items():
                 versions[library] = sorted({version, *versions.get(library, [])})
         batches.append(pa.concat_tables(rows).combine_chunks())
@@ -56,7 +59,16 @@ def collect(
         if (table := table_of.get(dataset["name"])) and (table.exists() or not partial):
             header = parquet.read(table, "table", [])[1]
             dataset |= {"class_names": header["columns"][-1]["levels"], "table": header["about"]}
-    return tables, {"study": planned["study"], "versions": versions}
+    study, labels = planned["study"], tables["scores"].select([*LABELS, "status"]).to_pylist()
+    scored = [vars(job) for job, row in zip(jobs, labels, strict=True) if row["status"] == "ok"]
+    for entry in study["config"]["scores"]:
+        found = rescored(folder, scored, study["datasets"], OwnScore(**entry).score)
+        values = [found.get(tuple(job.labels.values())) for job in jobs]
+        column = pa.array(values, pa.float64(), from_pandas=True)
+        tables["scores"] = tables["scores"].append_column(entry["name"], column)
+    for name in study["config"]["baselines"]:
+        join_baseline(Baseline(name), tables, study)
+    return tables, {"study": study, "versions": versions}
 
 
 def _why_missing(job: Job, folder: Path) -> str:
@@ -66,12 +78,3 @@ def _why_missing(job: Job, folder: Path) -> str:
     )
     prepared = (folder / "data" / f"{job.table}.parquet").exists()
     return f"No result; see {logs[0] if prepared else logs[1]}"
-
-
-def unnested(results: pa.Table, name: str) -> pa.Table:
-    """One row per entry of the nested column, led by its job's labels."""
-    table = results.select(LABELS).take(pc.list_parent_indices(results[name]))
-    entries = pc.list_flatten(results[name])
-    for field, values in zip(entries.type, entries.flatten(), strict=True):
-        table = table.append_column(field.name, values)
-    return table

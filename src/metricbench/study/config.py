@@ -13,12 +13,22 @@ from pydantic import (
 )
 
 from metricbench._utils.config_model import Strict, numbers_from_text, validated
+from metricbench._utils.imports import IMPORT_PATH, name_in
 from metricbench.data.catalogue.entries import catalogue
-from metricbench.data.schema import ColumnEntry, Count, FileOptions, Label, Split
+from metricbench.data.schema import (
+    ColumnEntry,
+    Count,
+    FileOptions,
+    Label,
+    ReadOptions,
+    Split,
+    as_list,
+)
 from metricbench.errors import unknown
 from metricbench.learners.registry import METHODS
 from metricbench.study.measures.registry import MEASURE_NAMES, USUAL_MEASURES
-from metricbench.tuning.scores import SCORES
+from metricbench.tuning.own_score import OwnScore
+from metricbench.tuning.scores import SCORES, Score
 from metricbench.tuning.spec import RAW, TUNED_ENCODING, VOTES
 
 ENCODINGS = ("int", "bin", TUNED_ENCODING, RAW)
@@ -34,8 +44,10 @@ def _file_name(name: str) -> str:
     return name
 
 
-def _one_of(what: str, valid: Iterable[str]) -> BeforeValidator:
+def _one_of(what: str, valid: Iterable[str], or_own: bool = False) -> BeforeValidator:
     def check(name: Any) -> Any:
+        if or_own and re.fullmatch(IMPORT_PATH, str(name)):
+            return name
         if not isinstance(name, str) or name not in valid:
             raise ValueError(unknown(what, name, valid))
         return name
@@ -57,7 +69,8 @@ NUMBERS = BeforeValidator(numbers_from_text)
 Seed = Annotated[int, Field(ge=0, lt=2**32, strict=True), NUMBERS]
 Settings = Annotated[dict[str, JsonValue], NUMBERS]
 Encoding = Annotated[str, _one_of("encoding", ENCODINGS)]
-Measure = Annotated[str, _one_of("measure", MEASURE_NAMES)]
+Measure = Annotated[str, _one_of("measure", MEASURE_NAMES, or_own=True)]
+Share = Annotated[float, Field(ge=0, le=1, strict=True), NUMBERS]
 VoteName = Annotated[str, _one_of("vote", VOTES)]
 DISTINCT = AfterValidator(_no_repeats)
 SOME = Field(min_length=1)
@@ -82,8 +95,13 @@ class Preparation(Named):
     """Keep only this many features, drawn anew for each seed."""
     discretise: Annotated[int, Field(ge=2, le=100, strict=True), NUMBERS] | None = None
     """Cut each numeric feature into this many levels of equal frequency, over all rows."""
-    ambiguity: Annotated[float, Field(ge=0, le=1, strict=True), NUMBERS] | None = None
+    ambiguity: Share | None = None
     """Then move this share of its values, those nearest a threshold, across it."""
+    label_noise: Share | None = None
+    """The chance that a row which is not tested gets another class, drawn at random."""
+    slips: Share | None = None
+    """The chance that an answer of such a row moves: by one ordinal step, to another nominal
+    level, or by half a standard deviation."""
 
 
 class DatasetEntry(FileOptions, Preparation):
@@ -95,6 +113,8 @@ class DatasetEntry(FileOptions, Preparation):
     """A file of your own, relative to the working directory."""
     columns: Annotated[list[ColumnEntry], DISTINCT] = []
     """Corrections to columns. For a catalogue set, only `kind` can change."""
+    openml: Count | None = None
+    """In place of a file, the id of an OpenML data set. Its target is OpenML's by default."""
 
     @property
     def origin(self) -> str:
@@ -102,7 +122,11 @@ class DatasetEntry(FileOptions, Preparation):
 
     @model_validator(mode="after")
     def _defined(self) -> Self:
-        if self.file is None:
+        if self.openml:
+            for key in ("file", "base", "drop_classes", *ReadOptions.model_fields):
+                if getattr(self, key) not in (None, []):
+                    raise ValueError(f"{key} does not go with openml")
+        elif self.file is None:
             self._check_against_catalogue()
         elif self.target is None:
             raise ValueError("a file needs a target")
@@ -149,6 +173,8 @@ class Choice(Strict):
     """Its end."""
     log: bool = False
     """Draw uniformly on a log scale."""
+    integer: bool = False
+    """Draw whole numbers, from `low` to `high` inclusive."""
 
     @model_validator(mode="before")
     @classmethod
@@ -166,7 +192,15 @@ class Choice(Strict):
             raise ValueError("an interval needs low, and a high above it")
         elif self.log and self.low <= 0:
             raise ValueError(f"low must be above 0 on a log scale, not {self.low:g}")
+        elif self.integer and (self.low % 1 or self.high % 1):
+            raise ValueError("with integer, low and high must be whole numbers")
         return self
+
+    @property
+    def extremes(self) -> list[Any]:
+        """The listed values, or the interval's ends."""
+        ends = [self.low or 0.0, self.high or 0.0]
+        return self.values or ([int(end) for end in ends] if self.integer else [*ends])
 
 
 class MethodEntry(Named):
@@ -186,6 +220,8 @@ class MethodEntry(Named):
     """In place of the study's."""
     vote: VoteName | None = None
     """In place of the study's, and of a method's own."""
+    title: Annotated[Label, Field(min_length=1, max_length=60)] | None = None
+    """What tables and plots call it. By default its name."""
 
     @model_validator(mode="after")
     def _defined(self) -> Self:
@@ -193,7 +229,7 @@ class MethodEntry(Named):
             _check_among("method", [self.base or self.name], METHODS)
         elif self.base is not None:
             raise ValueError("give base or estimator, not both")
-        elif not re.fullmatch(r"\w+(\.\w+)*[.:]\w+", self.estimator):
+        elif not re.fullmatch(IMPORT_PATH, self.estimator):
             raise ValueError(f"estimator must look like 'module:Class', not {self.estimator!r}")
         for name in self.settings.keys() & self.search.keys():
             raise ValueError(f"{name!r} is in both settings and search")
@@ -227,19 +263,49 @@ class Config(Strict):
     """`share` or `first`: how kNN treats equal distances."""
     neighbors: Annotated[list[Count], SOME, DISTINCT] = [3]
     """The values of k that each trial chooses among."""
-    score: Annotated[str, _one_of("score", SCORES)] = "accuracy"
-    """What to tune for and rank by: one of the [scores](#scores)."""
+    score: str = "accuracy"
+    """What to tune for and rank by: one of the [scores](#scores), or one of your own."""
     measures: Annotated[list[Measure], DISTINCT] = USUAL_MEASURES
-    """What else to record: `details`, `robustness`, `curves`, `snapshots`, `bound`."""
+    """What else to record: `details`, `robustness`, `retrieval`, `curves`, `snapshots`, `bound`,
+    or [your own](extending.md#your-own-score-or-measure) as `module:function`."""
     variants: Annotated[list[Variant], DISTINCT] = []
     """Labelled sets of overrides. The whole study runs once for each."""
     vote: VoteName | None = None
     """`top_k` or [`soft`](methods.md#votes). By default soft if the score needs probabilities."""
+    scores: Annotated[list[OwnScore], DISTINCT] = []
+    """[Your own scores](#your-own-scores). Adding one refits nothing."""
+    baselines: Annotated[list[Label], BeforeValidator(as_list), DISTINCT] = []
+    """[Stored results to join](benchmarking.md): a published study's name, a folder, or a list of
+    those. Keys that are left out, other than `name` and `methods`, are then the first one's."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _score_by_path(cls, values: Any) -> Any:
+        """`score: module:function` is short for an entry of `scores`, and its name."""
+        if isinstance(values, dict) and re.fullmatch(IMPORT_PATH, str(path := values.get("score"))):
+            listed = as_list(values.get("scores") or [])
+            for entry in listed:
+                if isinstance(entry, dict) and entry.get("function") == path:
+                    return values | {"score": entry.get("name") or name_in(str(path))}
+            others = [entry for entry in listed if entry != path]
+            return values | {"score": name_in(str(path)), "scores": [*others, path]}
+        return values
+
+    @property
+    def own_score(self) -> OwnScore | None:
+        """The entry of `score`, if that is the user's."""
+        return next((own for own in self.scores if own.name == self.score), None)
+
+    @property
+    def scorer(self) -> Score:
+        return self.own_score.score if self.own_score else SCORES[self.score]
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.name.lower() == "reference":
             raise ValueError("the name 'reference' is taken by the committed results")
+        if self.score not in (scores := [*SCORES, *(own.name for own in self.scores)]):
+            raise ValueError(f"score: {unknown('score', self.score, scores)}")
         # Built-in names stay valid in a limit, so that a study can be cut down without an error.
         datasets = [*(dataset.name for dataset in self.datasets), *catalogue()]
         methods = [*(method.name for method in self.methods), *METHODS]

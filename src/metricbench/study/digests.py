@@ -15,12 +15,13 @@ from functools import cache
 from importlib import metadata
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
+from typing import Any
 
 import metricbench
+from metricbench._utils.loaded import LIBRARY_FOLDERS, is_library, source_of
 from metricbench.errors import InputError
 from metricbench.study.spec import digest
 
-LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 PUBLIC = metricbench._public()
 
 
@@ -33,6 +34,14 @@ def source_digest(modules: Iterable[str], everything: bool = False) -> str:
     return digest(covered_source(modules, everything))
 
 
+def file_digest(path: Path) -> str:
+    """Of one file that a job loaded. In the user's own source, comments do not count."""
+    source = source_of(path)
+    if path.suffix == ".py" and not is_library(path):
+        return _tree_digest(_parsed(path, source))[:16]
+    return hashlib.sha256(source).hexdigest()[:16]
+
+
 def covered_source(modules: Iterable[str], everything: bool = False) -> dict[str, str]:
     """A hash for each module that counts."""
     parts, waiting = {}, list(modules)
@@ -43,7 +52,7 @@ def covered_source(modules: Iterable[str], everything: bool = False) -> dict[str
         module = waiting.pop()
         if module not in parts and (path := _file_of(module)):
             own = module.startswith("metricbench.")  # which imports no code of the user's
-            if read := _read(module, path, whole=everything or not own):
+            if read := _read(module, path, source_of(path), whole=everything or not own):
                 parts[module], imported = read
                 waiting += [name for name in imported if not own or name.startswith("metricbench.")]
     return parts
@@ -76,24 +85,43 @@ def _version(package: str) -> str:
 
 
 @cache
-def _read(module: str, path: Path, whole: bool) -> tuple[str, list[str]] | None:
+def _read(module: str, path: Path, source: bytes, whole: bool) -> tuple[str, list[str]] | None:
     """A hash of the module's syntax tree, and the modules that importing it may run."""
-    try:
-        tree = ast.parse(path.read_bytes())
-    except SyntaxError as error:
-        raise InputError(f"{path}, line {error.lineno}: {error.msg}") from None
+    tree = _parsed(path, source)
     if not whole:
         if any(map(_disclaims, tree.body)):
             return None
         drop_messages(tree)
     parent = module.rpartition(".")[0]
     package = module if path.name == "__init__.py" else parent
-    imported = [parent]
-    for node in ast.walk(tree):
-        imported += _imports(node, package)
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            node.body = [statement for statement in node.body if not _is_text(statement)]
-    return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), imported
+    imported = [name for node in ast.walk(tree) for name in _imports(node, package)]
+    return _tree_digest(tree), [parent, *imported]
+
+
+def _parsed(path: Path, source: bytes) -> ast.Module:
+    try:
+        return ast.parse(source)
+    except SyntaxError as error:
+        raise InputError(f"{path}, line {error.lineno}: {error.msg}") from None
+
+
+def _tree_digest(tree: ast.AST) -> str:
+    return hashlib.sha256(_spelled_out(tree).encode()).hexdigest()
+
+
+def _spelled_out(node: Any) -> str:
+    """The same under every version of Python, unlike `ast.dump`: empty fields are left out."""
+    if isinstance(node, ast.Constant):
+        return ascii(node.value)
+    if isinstance(node, list):
+        return f"[{','.join(_spelled_out(item) for item in node if not _is_text(item))}]"
+    if isinstance(node, ast.JoinedStr):  # some versions end a format with an empty string
+        return "f" + _spelled_out([one for one in node.values if getattr(one, "value", 0) != ""])
+    if isinstance(node, ast.AST):
+        fields = ((name, value) for name, value in ast.iter_fields(node) if value)
+        parts = (f"{name}={_spelled_out(value)}" for name, value in fields)
+        return f"{type(node).__name__}({','.join(parts)})"
+    return ascii(node)
 
 
 def _disclaims(node: ast.stmt) -> bool:
@@ -116,7 +144,7 @@ def _name_of(node: ast.expr) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
-def _is_text(node: ast.stmt) -> bool:
+def _is_text(node: Any) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 

@@ -1,10 +1,10 @@
 """One job: split, tune on rows held out of training, and score the winner on the test rows."""
 
 import json
-import platform
-import sys
+import logging
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,58 +17,99 @@ from metricbench.data.table import Table
 from metricbench.data.table_file import load_table
 from metricbench.errors import wording
 from metricbench.learners.fitting import fits_with_weights
-from metricbench.learners.predictors import Predictor
 from metricbench.neighbors.votes import TIE_RULES, TopK
+from metricbench.study.measures.own import own_measure
 from metricbench.study.measures.run import Records, Run
+from metricbench.study.noise import with_noise
+from metricbench.study.provenance import check_code, cpu_seconds, provenance, rows_digest
 from metricbench.study.results import write_result
 from metricbench.study.spec import Job, canonical
+from metricbench.tuning.global_seeds import with_global_seeds
 from metricbench.tuning.prediction import Prediction
-from metricbench.tuning.scores import SCORES, every_score
-from metricbench.tuning.search import Trial, best_of, reason_of
+from metricbench.tuning.scores import SCORES, Score, every_score
+from metricbench.tuning.search import LOG, Trial, best_of, reason_of
 from metricbench.tuning.splits import Parts, draw_features, seed_from, split_table
 from metricbench.tuning.tuner import Tuner
 
 ALSO_SCORED_AT = (1, 3, 5, 7)
-LIBRARIES = ("metricbench", "metric_learn", "numba", "numpy", "pandas", "scipy", "sklearn", "torch")
 
 
 def main(spec: str, table: str, output: str) -> None:
     start = time.perf_counter()
+    log_failures()
     job = Job(**json.loads(spec))
     result = run_job(job, load_table(Path(table)))
     result["seconds"] = time.perf_counter() - start
-    versions = {name: sys.modules[name].__version__ for name in LIBRARIES if name in sys.modules}
-    versions |= {"python": platform.python_version()}
-    write_result(Path(output), job, result, versions)
+    check_code(job)
+    write_result(Path(output), job, result, **provenance(job), retry=result.get("retry", ""))
 
 
-def run_job(job: Job, table: Table) -> dict[str, Any]:
+def log_failures() -> None:
+    """Print the traceback of each failed trial to standard error, which is the job's log."""
+    LOG.addHandler(logging.StreamHandler())
+    LOG.setLevel(logging.INFO)
+
+
+def job_setup(job: Job, table: Table) -> tuple[Tuner, Parts]:
+    """A tuner on the table as this job sees it, and the job's split."""
     parts = split_table(table, Split(**job.split), job.origin, job.seed)
+    noise_seed = seed_from(job.origin, job.seed, "noise")
+    table = with_noise(table, parts.test, job.label_noise, job.slips, noise_seed)
     drawn = draw_features(table.features.shape[1], job.features, job.origin, job.seed)
     table = replace(table, features=table.features.iloc[:, drawn])
-    tuner, start = Tuner(job, table, seed_from(*job.labels.values())), time.perf_counter()
+    seed = seed_from(job.dataset, job.encoding, job.draws_as, job.seed, job.variant)
+    return Tuner(job, table, seed), parts
+
+
+def run_job(job: Job, table: Table, debugging: bool = False) -> dict[str, Any]:
+    """The job's row. `retry` gives the reason if its user's estimator should get another try."""
+    tuner, parts = job_setup(job, table)
+    tuner, start = replace(tuner, debugging=debugging), cpu_seconds()
     outcome = tuner.tune(parts.folds)
     result = {
-        "search_seconds": time.perf_counter() - start,
+        "search_seconds": cpu_seconds() - start,
+        "rows_digest": rows_digest(tuner.table, parts),
+        "baseline": "",
         "n_train": len(parts.train),
         "n_validation": 0 if parts.refit else len(parts.folds[0][1]),
         "n_test": len(parts.test),
         "n_trials": len(outcome.trials),
         "n_failed_trials": sum(trial.score is None for trial in outcome.trials),
         "trials": list(map(_record_of, outcome.trials)),
+        "retry": next((trial.reason for trial in outcome.trials if trial.may_pass), ""),
     }
-    if outcome.winner is None:
-        return result | {"status": "failed", "reason": outcome.trials[-1].reason}
+
+    def failed(reason: str) -> dict[str, Any]:
+        return result | {
+            "status": "failed",
+            "reason": reason,
+            "retry": "" if job.built_in else reason,
+        }
+
+    if (winner := outcome.winner) is None:
+        return failed(outcome.trials[-1].reason)
     try:
-        tested = _test(job, tuner, parts, outcome.winner, outcome.predictor)
+        encoder, (train, test) = tuner.encoded(winner.encoding, parts.train, parts.test)
+        predictor = outcome.predictor
+        if parts.refit or predictor is None:
+            predictor = tuner.fit(winner.settings, encoder, train)
+        result["search_seconds"] = cpu_seconds() - start
+        (prediction,) = test.predictions(predictor, [winner.vote])
+        run = Run(job, predictor, winner.vote, encoder.layout_, train, test, prediction)
+        tested = _scored(run, winner, tuner.table, parts.test)
     except (MemoryError, OSError):
         raise
     except tuner.failures as error:
-        return result | {"status": "failed", "reason": reason_of(error)}
-    if outcome.score != job.score:
+        LOG.info(wording("The winner failed."), exc_info=True)
+        return failed(reason_of(error))
+    if outcome.score.name != job.score:
         tested["validation_score"] = None
-        tested["reason"] += wording(f" It was tuned for {outcome.score}.")
-    measures = [*_pilots(outcome.trials, outcome.score), *tested["measures"]]
+        tested["reason"] += wording(f" It was tuned for {outcome.score.name}.")
+    # An error in the user's measure is not the method's failure, so it stops the job.
+    own = []
+    for path in job.own_measures:
+        own += with_global_seeds(tuner.seed, partial(own_measure, path, run))
+    measures = [*_pilots(outcome.trials, outcome.score), *tested["measures"], *own]
     return (
         result | tested | {"measures": [(name, int(step), float(v)) for name, step, v in measures]}
     )
@@ -88,25 +129,20 @@ def _choices_of(trial: Trial, fixed: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _test(
-    job: Job, tuner: Tuner, parts: Parts, winner: Trial, predictor: Predictor | None
-) -> dict[str, Any]:
-    encoder, (train, test) = tuner.encoded(winner.encoding, parts.train, parts.test)
-    if parts.refit or predictor is None:
-        predictor = tuner.fit(winner.settings, encoder, train)
-    (prediction,) = test.predictions(predictor, [winner.vote])
-    run = Run(job, predictor, winner.vote, encoder.layout_, train, test, prediction)
+def _scored(run: Run, winner: Trial, table: Table, test_rows: Ints) -> dict[str, Any]:
+    job, predictor, prediction = run.job, run.predictor, run.prediction
     measures = [_under_each_rule, *map(load, job.measures)]
-    names, ordered = tuner.table.class_names, tuner.table.target.cat.ordered
+    names, ordered = table.class_names, table.target.cat.ordered
     return {
         "status": "ok",
         "reason": wording("It gives no probabilities.") if prediction.probabilities is None else "",
         **every_score(prediction, ordered),
-        "fitted_with_weights": train.weights is not None and fits_with_weights(predictor.estimator),
+        "fitted_with_weights": run.train.weights is not None
+        and fits_with_weights(predictor.estimator),
         "validation_score": winner.score,
         **_choices_of(winner, job.settings),
         "measures": [record for measure in measures for record in measure(run)],
-        "predictions": _by_row(prediction, parts.test, names),
+        "predictions": _by_row(prediction, test_rows, names),
         "arrays": [(name, array.shape, array.ravel()) for name, array in predictor.arrays.items()],
     }
 
@@ -122,7 +158,7 @@ def _by_row(prediction: Prediction, rows: Ints, names: list[str]) -> list[tuple[
     return list(zip(rows.tolist(), truth, predicted, shares, strict=True))
 
 
-def _pilots(trials: list[Trial], score: str) -> Records:
+def _pilots(trials: list[Trial], score: Score) -> Records:
     """The best validation score of each stage before the last."""
     for stage in range(trials[-1].stage if trials else 0):
         best = best_of([trial for trial in trials if trial.stage == stage], score)

@@ -4,20 +4,31 @@ import json
 from pathlib import Path
 from typing import Any
 
-from metricbench._utils.files import write_text
+from metricbench._utils.files import sha256_of, write_text
+from metricbench._utils.imports import module_of
 from metricbench.data.catalogue.entries import catalogue
-from metricbench.study.config import Named, Variant
+from metricbench.study.baselines import Baseline
+from metricbench.study.config import Named, Preparation, Variant
 from metricbench.study.digests import source_digest
 from metricbench.study.plan import Plan
 from metricbench.study.spec import digest
+from metricbench.tuning.own_score import OwnScore
 
 
 def manifest_name(plan: Plan) -> str:
     """Changes with the jobs, their presentation, and the code that gathers them."""
-    modules = ["metricbench.study.collect"]
+    modules = [
+        "metricbench.study.collect",
+        *(module_of(own.function) for own in plan.config.scores),
+    ]
     if plan.models:
         modules.append("metricbench.study.best_model")
-    return digest([list(plan.jobs), _description(plan), source_digest(modules)])
+    stored = [
+        sha256_of(Baseline(name).folder / f"{table}.parquet")
+        for name in plan.config.baselines
+        for table in ("scores", "measures")
+    ]
+    return digest([list(plan.jobs), _description(plan), source_digest(modules), stored])
 
 
 def write_manifest(plan: Plan, path: Path) -> None:
@@ -49,7 +60,9 @@ def _description(plan: Plan) -> dict[str, Any]:
             "credit": dataset.file,
             "note": "",
         }
-        if not dataset.file:
+        if dataset.openml:
+            described["credit"] = f"OpenML data set {dataset.openml}"
+        elif not dataset.file:
             entry = catalogue()[dataset.origin]
             described["credit"] = entry.credit
             if not dataset.base:
@@ -59,7 +72,12 @@ def _description(plan: Plan) -> dict[str, Any]:
         method = plan.methods[chosen.name]
         title, note = (chosen.name, "") if chosen.base else (method.title, method.note)
         methods.append(
-            {"name": chosen.name, "title": title, "note": note, "reference": method.reference}
+            {
+                "name": chosen.name,
+                "title": chosen.title or title,
+                "note": note,
+                "reference": method.reference,
+            }
         )
     return {
         "config": {
@@ -74,6 +92,8 @@ def _description(plan: Plan) -> dict[str, Any]:
 
 def _shortest(entry: Any) -> Any:
     """An entry as a user would write it."""
+    if isinstance(entry, OwnScore):
+        return entry.model_dump()
     if not isinstance(entry, Named):
         return entry
     written = entry.model_dump(mode="json", exclude_defaults=True)
@@ -83,7 +103,7 @@ def _shortest(entry: Any) -> Any:
 def _sweep(variants: list[Variant]) -> dict[str, Any] | None:
     """If the variants differ in just one number: its name, and its value in each."""
     overrides = {
-        variant.name: variant.model_dump(include={"features", "discretise", "ambiguity"})
+        variant.name: variant.model_dump(include={*Preparation.model_fields} - {"name", "split"})
         | (variant.split.model_dump() if variant.split else {})
         | variant.settings
         for variant in variants

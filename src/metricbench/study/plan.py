@@ -5,23 +5,20 @@ date, whatever its time stamp, and an edit to the config or the code runs just t
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 
-from metricbench._utils.imports import allow_local_modules, module_of
+from metricbench._utils.imports import allow_local_modules
 from metricbench.errors import InputError
 from metricbench.learners.method import Method
 from metricbench.learners.registry import METHODS, method_at
 from metricbench.study.config import Config, DatasetEntry, MethodEntry, Variant
 from metricbench.study.digests import source_digest
-from metricbench.study.measures.registry import functions_for
-from metricbench.study.recipes import PlannedTable, plan_table
+from metricbench.study.measures.registry import MEASURE_NAMES, functions_for
+from metricbench.study.recipes import NO_VARIANT, PlannedTable, plan_table
 from metricbench.study.spec import ANY_ENCODING, Job
-from metricbench.tuning.scores import SCORES
 from metricbench.tuning.spec import RAW, TUNED_ENCODING, tuning_of
-
-NO_VARIANT = Variant.model_construct(name="")
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,8 @@ class Plan:
         own = {
             entry.name
             for entry in self.config.datasets
-            if entry.file and not (entry.discretise or entry.features)
+            if entry.file
+            and not (entry.discretise or entry.features or entry.label_noise or entry.slips)
         }
         distances = self.storable(distances=True)
         return {
@@ -60,7 +58,7 @@ def make_plan(config: Config) -> Plan:
         if variant.datasets and dataset.name not in variant.datasets:
             continue
         table = plan_table(dataset, variant)
-        if "order" in SCORES[config.score].needs and table.unordered_classes:
+        if "order" in config.scorer.needs and table.unordered_classes:
             raise InputError(
                 f"score: {config.score} needs ordered classes, which {dataset.name!r} lacks"
             )
@@ -93,9 +91,6 @@ def _jobs(
         for name, choice in entry.search.items()
         if name not in variant.settings
     }
-    measures = functions_for(method, config.measures)
-    runs = filter(None, [method.estimator, method.space, *measures])
-    code = _code("metricbench.study.job", *map(module_of, runs))
     split = table.split.model_dump(exclude_defaults=True)
     for label, encoding in _encodings(method, table, entry.encodings or config.encodings).items():
         tuning = tuning_of(
@@ -109,22 +104,38 @@ def _jobs(
             search=search,
             vote=entry.vote,
             study_vote=config.vote,
+            own_score=config.own_score,
         )
-        for seed in config.seeds:
-            yield Job(
-                **vars(tuning),
-                dataset=dataset.name,
-                encoding=label,
-                method=entry.name,
-                seed=seed,
-                variant=variant.name,
-                table=table.name,
-                origin=dataset.origin,
-                split=split,
-                features=variant.features or dataset.features,
-                measures=measures,
-                code=code,
-            )
+        job = Job(
+            **vars(tuning),
+            dataset=dataset.name,
+            encoding=label,
+            method=entry.name,
+            seed=0,
+            variant=variant.name,
+            table=table.name,
+            origin=dataset.origin,
+            split=split,
+            features=variant.features or dataset.features,
+            measures=functions_for(method, config.measures),
+            code="",
+            draws_as=_draws_as(entry, method),
+            own_measures=[name for name in config.measures if name not in MEASURE_NAMES],
+            label_noise=_first_given(variant.label_noise, dataset.label_noise),
+            slips=_first_given(variant.slips, dataset.slips),
+        )
+        yield from (replace(job, seed=seed, code=_code(job.modules)) for seed in config.seeds)
+
+
+def _draws_as(entry: MethodEntry, method: Method) -> str:
+    """Users' own estimators all draw alike, so that comparisons between them are paired too."""
+    if not entry.estimator:
+        return entry.base or entry.name
+    return next((name for name, own in METHODS.items() if own.estimator == method.estimator), "")
+
+
+def _first_given(*shares: float | None) -> float:
+    return float(next((share for share in shares if share is not None), 0))
 
 
 def _encodings(method: Method, table: PlannedTable, asked: list[str]) -> dict[str, str]:
@@ -142,5 +153,5 @@ def _encodings(method: Method, table: PlannedTable, asked: list[str]) -> dict[st
 
 
 @cache
-def _code(*modules: str) -> str:
+def _code(modules: tuple[str, ...]) -> str:
     return source_digest(modules)

@@ -4,8 +4,10 @@ import inspect
 from importlib.util import find_spec
 from typing import Any
 
-from metricbench._utils.imports import load
+from metricbench._utils.imports import load_own
 from metricbench.errors import InputError, unknown
+from metricbench.study.config import Config
+from metricbench.study.measures.registry import MEASURE_NAMES
 from metricbench.study.plan import Plan
 
 
@@ -19,19 +21,36 @@ def check_methods(plan: Plan) -> None:
             if variant.methods is None or entry.name in variant.methods:
                 values += variant.settings.items()
         for name, choice in entry.search.items():
-            values += [(name, value) for value in choice.values or (choice.low, choice.high)]
+            values += [(name, value) for value in choice.extremes]
         if values or entry.estimator:
             try:
                 _check(_estimator_class(plan.methods[entry.name].estimator), values)
             except InputError as error:
                 raise InputError(f"methods: {entry.name}: {error}") from None
+    _check_functions(plan.config)
+
+
+def _check_functions(config: Config) -> None:
+    own_measures = [name for name in config.measures if name not in MEASURE_NAMES]
+    for key, paths in (
+        ("scores", [own.function for own in config.scores]),
+        ("measures", own_measures),
+    ):
+        for path in paths:
+            try:
+                if not callable(load_own(path)):
+                    raise InputError(f"{path} is not a function")
+            except InputError as error:
+                raise InputError(f"{key}: {error}") from None
+    for own in config.scores:
+        from metricbench.study.results import SCHEMA  # only now, since it imports pyarrow
+
+        if own.name in SCHEMA.names:
+            raise InputError(f"scores: the name {own.name!r} is taken; give the entry a `name`")
 
 
 def _estimator_class(path: str) -> Any:
-    try:
-        factory = load(path)
-    except Exception as error:  # importing runs the user's code
-        raise InputError(f"cannot import {path} ({' '.join(str(error).split())})") from None
+    factory = load_own(path)
     answers = ("transform", "predict", "dissimilarity")
     if not (hasattr(factory, "fit") and any(hasattr(factory, name) for name in answers)):
         raise InputError(f"{path} needs fit, and one of {', '.join(answers)}")

@@ -2,28 +2,37 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import metricbench.data
 from metricbench._utils.files import sha256_of
 from metricbench.data.catalogue.entries import catalogue
 from metricbench.data.catalogue.recipe import Recipe
-from metricbench.data.schema import Column, FileOptions, FileRecipe, Split
+from metricbench.data.schema import Column, FileOptions, FileRecipe, OpenmlRecipe, Split
 from metricbench.errors import InputError
 from metricbench.study import own_file
 from metricbench.study.config import DatasetEntry, Variant
 from metricbench.study.digests import source_digest
 from metricbench.study.spec import digest
 
+NO_VARIANT = Variant.model_construct(name="")
+
 
 @dataclass(frozen=True)
 class PlannedTable:
     origin: str
-    recipe: Recipe | FileRecipe
+    recipe: Recipe | FileRecipe | OpenmlRecipe
     split: Split
     name: str
     no_ordinal: bool = False
     unordered_classes: bool = False
     """This and the last are false for a user's file, which the plan does not read."""
+
+    @property
+    def step(self) -> str:
+        """The one of `runner.steps` that makes it."""
+        steps = {Recipe: "prepare_set", FileRecipe: "prepare_file", OpenmlRecipe: "prepare_openml"}
+        return next(step for kind, step in steps.items() if isinstance(self.recipe, kind))
 
 
 def plan_table(dataset: DatasetEntry, variant: Variant) -> PlannedTable:
@@ -31,32 +40,39 @@ def plan_table(dataset: DatasetEntry, variant: Variant) -> PlannedTable:
     ambiguity = (dataset.ambiguity if variant.ambiguity is None else variant.ambiguity) or 0.0
     if ambiguity and not levels:
         raise InputError(f"ambiguity: data set {dataset.name!r} needs discretise for that")
-    table = (_of_file if dataset.file else _of_catalogue)(dataset, variant, levels, ambiguity)
-    if dataset.group and not table.split.folds:
+    is_sheet = dataset.file or dataset.openml
+    table = (_of_sheet if is_sheet else _of_catalogue)(dataset, variant, levels, ambiguity)
+    if table.split.column is not None and not is_sheet:
+        raise InputError(f"split: a column of folds needs a file, which {dataset.name!r} is not")
+    if dataset.group and not (table.split.folds or table.split.column):
         raise InputError(f"group: data set {dataset.name!r} needs a split with folds for that")
     return table
 
 
-def _of_file(
+def split_of(dataset: DatasetEntry, variant: Variant) -> Split:
+    if split := variant.split or dataset.split:
+        return split
+    if dataset.file or dataset.openml:
+        return Split(**own_file.SPLIT)
+    return catalogue()[dataset.origin].split
+
+
+def _of_sheet(
     dataset: DatasetEntry, variant: Variant, levels: int | None, ambiguity: float
 ) -> PlannedTable:
-    assert dataset.file and dataset.target
-    path = Path(dataset.file).expanduser()
     options = {name: getattr(dataset, name) for name in FileOptions.model_fields}
     options["columns"] = sorted(dataset.columns, key=lambda column: column.name)
-    recipe = FileRecipe(
-        file=str(path),
-        sha256=sha256_of(path),
-        options=FileOptions(**options),
-        discretise=levels,
-        ambiguity=ambiguity,
-    )
-    module, split = "metricbench.data.prepare_file", variant.split or dataset.split
-    content = digest(
-        [recipe.model_dump(exclude={"file"}), source_digest([module]), _vocabularies()]
-    )
-    split = split or Split(**own_file.SPLIT)
-    return PlannedTable(dataset.origin, recipe, split, f"{dataset.origin}-{content}")
+    split = split_of(dataset, variant)
+    shared: dict[str, Any] = {"options": FileOptions(**options), "fold_column": split.column}
+    shared |= {"discretise": levels, "ambiguity": ambiguity}
+    recipe: FileRecipe | OpenmlRecipe
+    if dataset.openml:
+        module, recipe = "metricbench.data.openml", OpenmlRecipe(data_id=dataset.openml, **shared)
+    else:
+        module, path = "metricbench.data.prepare_file", Path(str(dataset.file)).expanduser()
+        recipe = FileRecipe(file=str(path), sha256=sha256_of(path), **shared)
+    content = [recipe.model_dump(exclude={"file"}), source_digest([module]), _vocabularies()]
+    return PlannedTable(dataset.origin, recipe, split, f"{dataset.origin}-{digest(content)}")
 
 
 def _vocabularies() -> list[str]:
@@ -87,10 +103,7 @@ def _of_catalogue(
         raise InputError(f"discretise: data set {dataset.name!r} has no numeric column")
     if (variant.features or dataset.features or 1) > len(used):
         raise InputError(f"data set {dataset.name!r} has only {len(used)} features")
-    module, split = (
-        "metricbench.data.catalogue.prepare",
-        variant.split or dataset.split or entry.split,
-    )
+    module, split = "metricbench.data.catalogue.prepare", split_of(dataset, variant)
     name = f"{dataset.origin}-{digest([recipe.model_dump(), source_digest([module])])}"
     no_ordinal, unordered = not levels and "ordinal" not in used, recipe.target.kind != "ordinal"
     return PlannedTable(dataset.origin, recipe, split, name, no_ordinal, unordered)

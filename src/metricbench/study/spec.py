@@ -5,6 +5,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from metricbench._utils.imports import module_of
 from metricbench.tuning.spec import Tuning
 
 LABELS = ("dataset", "encoding", "method", "seed", "variant")
@@ -19,7 +20,7 @@ def digest(value: Any) -> str:
     return hashlib.sha256(canonical(value).encode()).hexdigest()[:16]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Job(Tuning):
     dataset: str
     encoding: str
@@ -36,6 +37,24 @@ class Job(Tuning):
     """The functions that measure its winner, as "module:function"."""
     code: str
     """A digest of the source that it runs."""
+    draws_as: str
+    """The name that seeds the search and the fits, so that renaming a method changes nothing."""
+    own_measures: list[str]
+    label_noise: float
+    slips: float
+
+    @property
+    def own_code(self) -> list[str]:
+        """The import paths that the user gave it."""
+        estimator = [] if self.built_in else [self.estimator]
+        score = [self.own_score["function"]] if self.own_score else []
+        return [*estimator, *score, *self.own_measures]
+
+    @property
+    def modules(self) -> tuple[str, ...]:
+        """Those that `code` covers, with all that they import."""
+        paths = filter(None, [self.estimator, self.space, *self.measures, *self.own_code])
+        return "metricbench.study.job", *map(module_of, paths)
 
     @property
     def labels(self) -> dict[str, Any]:

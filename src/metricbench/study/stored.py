@@ -13,10 +13,12 @@ import pyarrow as pa
 from metricbench._utils import parquet
 from metricbench.data.table_file import load_table
 from metricbench.errors import InputError
-from metricbench.study.collect import unnested
-from metricbench.study.results import LISTS, SCALARS
-from metricbench.study.spec import LABELS, name_of
+from metricbench.study.predictions import as_prediction, rescored, stored_predictions
+from metricbench.study.published import results_folder
+from metricbench.study.results import LISTS, SCALARS, with_columns
+from metricbench.study.spec import LABELS
 from metricbench.tuning.prediction import Prediction
+from metricbench.tuning.scores import Score
 
 
 class Results:
@@ -24,8 +26,10 @@ class Results:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        if not (folder / "scores.parquet").exists():
+            raise InputError(f"{folder} has no scores.parquet, so it is no finished study")
         scores, self._about = parquet.read(folder / "scores.parquet", "scores")
-        self.scores = _with_columns(scores, SCALARS).to_pandas()
+        self.scores = with_columns(scores, SCALARS).to_pandas()
 
     @cached_property
     def trials(self) -> pd.DataFrame:
@@ -50,11 +54,7 @@ class Results:
         return json.loads(manifest.read_text(encoding="utf-8"))["jobs"]
 
     def _predictions_of(self, jobs: list[dict[str, Any]]) -> pd.DataFrame:
-        tables = []
-        for job in jobs:
-            path = self._folder / "jobs" / f"{name_of(job)}.parquet"
-            stored = parquet.read(path, "job", [*LABELS, "predictions"])[0]
-            tables.append(_with_columns(unnested(stored, "predictions"), LISTS["predictions"]))
+        tables = (stored_predictions(self._folder, job) for job in jobs)
         return pa.concat_tables(tables, promote_options="permissive").to_pandas()
 
     def _pooled(self, **labels: str) -> tuple[Prediction, int] | None:
@@ -69,15 +69,17 @@ class Results:
         if not (path := self._folder / "data" / f"{jobs[0]['table']}.parquet").exists():
             return None
         table = load_table(path)
-        names, tested = pd.Index(table.class_names), rows["row"].to_numpy()
-        shares = np.stack(rows["probabilities"])[:, np.argsort(np.argsort(table.class_names))]
-        weights = None if table.weights is None else table.weights[tested]
-        truth, predicted = (names.get_indexer(rows[column]) for column in ("truth", "predicted"))
-        return Prediction(truth, predicted, len(names), shares, weights), len(np.unique(tested))
+        return as_prediction(rows, table.class_names, table.weights), rows["row"].nunique()
+
+    def _rescored(self, score: Score) -> list[float]:
+        """One value for each row of `scores`. It is NaN where no predictions are stored."""
+        found = rescored(self._folder, self._jobs, self._about["study"]["datasets"], score)
+        labels = self.scores[list(LABELS)].itertuples(index=False, name=None)
+        return [found.get(own, np.nan) for own in labels]
 
     def _long_table(self, name: str) -> pd.DataFrame:
         stored = parquet.read(self._folder / f"{name}.parquet", name)[0]
-        return _with_columns(stored, LISTS[name]).to_pandas()
+        return with_columns(stored, LISTS[name]).to_pandas()
 
 
 def load_results(folder: str | PathLike[str]) -> Results:
@@ -86,7 +88,8 @@ def load_results(folder: str | PathLike[str]) -> Results:
     Parameters
     ----------
     folder : str or path-like
-        Such as "results/default".
+        Such as "results/default"; or a published study's name, such as "leaderboard", which has
+        only scores and measures.
 
     Returns
     -------
@@ -94,12 +97,4 @@ def load_results(folder: str | PathLike[str]) -> Results:
         Has the DataFrames `scores`, `trials`, `measures` and `predictions`, whose columns
         docs/formats.md lists. A column that an earlier release did not write is empty.
     """
-    return Results(Path(folder))
-
-
-def _with_columns(table: pa.Table, kinds: dict[str, pa.DataType]) -> pa.Table:
-    """Later formats have only added columns, so this is their whole migration."""
-    for name, kind in kinds.items():
-        if name not in table.column_names:
-            table = table.append_column(name, pa.nulls(len(table), kind))
-    return table
+    return Results(results_folder(folder))

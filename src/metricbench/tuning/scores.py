@@ -19,6 +19,7 @@ Function = Callable[["Prediction"], float]
 
 @dataclass(frozen=True)
 class Score:
+    name: str
     function: Function
     sign: int
     """-1 if lower is better."""
@@ -54,7 +55,7 @@ def score(
     """Register a function as the score of that name."""
 
     def register(function: Function) -> Function:
-        SCORES[function.__name__] = Score(function, sign, needs, balanced)
+        SCORES[function.__name__] = Score(function.__name__, function, sign, needs, balanced)
         return function
 
     return register

@@ -1,21 +1,25 @@
 """Seeded search over a list of (train, validation) folds."""
 
+import logging
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.stats import loguniform, uniform
-from sklearn.model_selection import ParameterGrid, ParameterSampler
 
 from metricbench.errors import InputError, wording
 from metricbench.learners.predictors import Predictor
 from metricbench.learners.space import Stage
 from metricbench.neighbors.votes import NO_VOTE, Soft, Vote
+from metricbench.tuning.draws import draw
 from metricbench.tuning.prediction import Prediction
 from metricbench.tuning.rows import Rows
-from metricbench.tuning.scores import SCORES
+from metricbench.tuning.scores import SCORES, Score
+
+LOG = logging.getLogger(__name__)
+LASTING = (ValueError, ArithmeticError)
+"""The errors that mean a method cannot fit these rows with these settings."""
 
 
 class NoProbabilitiesError(Exception):
@@ -33,6 +37,8 @@ class Trial:
     """The best of the votes, if the method needs one."""
     reason: str = ""
     """Why there is no score."""
+    may_pass: bool = False
+    """Whether that reason, such as a full GPU, may be gone at another try."""
 
 
 @dataclass(frozen=True)
@@ -41,14 +47,14 @@ class Outcome:
     winner: Trial | None
     predictor: Predictor | None
     """The winner as fitted to the first fold."""
-    score: str
+    score: Score
     """What the trials were scored by."""
 
 
-def best_of(trials: Sequence[Trial | None], score: str) -> Trial | None:
+def best_of(trials: Sequence[Trial | None], score: Score) -> Trial | None:
     """The first with the best score, if any has one."""
     scored = [trial for trial in trials if trial and trial.score is not None]
-    return max(scored, key=lambda trial: SCORES[score].sign * (trial.score or 0), default=None)
+    return max(scored, key=lambda trial: score.sign * (trial.score or 0), default=None)
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,7 @@ class Search:
     validation: list[Rows]
     encoding: str
     votes: list[Vote]
-    score: str
+    score: Score
     failures: tuple[type[Exception], ...]
     """The errors that mean a method cannot fit these rows. Any other stops the job."""
 
@@ -70,7 +76,7 @@ class Search:
         for number, stage in enumerate(stages):
             last = number == len(stages) - 1
             winner, predictor = None, None
-            for drawn in _draw(stage.choices, n_trials if last else None, seed):
+            for drawn in draw(stage.choices, n_trials if last else None, seed):
                 trial, fitted = self._try(number, chosen | drawn | stage.fixed)
                 trials.append(trial)
                 if best_of([winner, trial], self.score) is trial:
@@ -89,12 +95,13 @@ class Search:
         except (MemoryError, OSError):
             raise  # the machine's fault, which a second run may not meet
         except self.failures as error:
-            trial = replace(trial, reason=reason_of(error))
+            LOG.info(wording("The trial of %s failed."), settings, exc_info=True)
+            trial = replace(trial, reason=reason_of(error), may_pass=not isinstance(error, LASTING))
         return replace(trial, seconds=time.perf_counter() - start), predictor
 
     def _validate(self, settings: dict[str, Any]) -> tuple[float, Vote, Predictor]:
         """The mean score under the best vote, that vote, and the fit to the first fold."""
-        needed = "probabilities" in SCORES[self.score].needs
+        needed = "probabilities" in self.score.needs
         predictors, by_fold = [], []
         for fold, rows in enumerate(self.validation):
             predictors.append(predictor := self.fit(settings, fold))
@@ -104,45 +111,19 @@ class Search:
                 raise NoProbabilitiesError
         by_vote = list(zip(*by_fold, strict=True))
         # A soft vote is there to calibrate, which most scores would not notice.
-        chosen_by = "log_loss" if isinstance(votes[0], Soft) else self.score
-        best = np.argmax([SCORES[chosen_by].sign * _mean_score(chosen_by, one) for one in by_vote])
+        chosen_by = SCORES["log_loss"] if isinstance(votes[0], Soft) else self.score
+        best = np.argmax([chosen_by.sign * _mean_score(chosen_by, one) for one in by_vote])
         return _mean_score(self.score, by_vote[best]), votes[best], predictors[0]
 
 
-def _mean_score(score: str, folds: Sequence[Prediction]) -> float:
+def _mean_score(score: Score, folds: Sequence[Prediction]) -> float:
     """Over the folds where it is defined."""
-    defined = [value for value in map(SCORES[score], folds) if not np.isnan(value)]
+    defined = [value for value in map(score, folds) if not np.isnan(value)]
     if not defined:
-        raise InputError(f"{score} is not defined on the rows of any fold")
+        raise InputError(f"{score.name} is not defined on the rows of any fold")
     return float(np.mean(defined))
 
 
 @wording
 def reason_of(error: Exception) -> str:
     return " ".join(f"{type(error).__name__}: {error}".split())
-
-
-def adjusted(stages: list[Stage], fixed: dict[str, Any], search: dict[str, Any]) -> list[Stage]:
-    """A method's stages without the settings that a config fixes, and with those it searches."""
-    *early, last = (
-        Stage({k: v for k, v in stage.choices.items() if k not in fixed | search}, stage.fixed)
-        for stage in stages or [Stage({})]
-    )
-    own = {name: _distribution(**choice) for name, choice in search.items()}
-    return [*(stage for stage in early if stage.choices), Stage(last.choices | own, last.fixed)]
-
-
-def _distribution(values: Any = None, low: float = 0, high: float = 1, log: bool = False) -> Any:
-    return values or (loguniform(low, high) if log else uniform(low, high - low))
-
-
-def _draw(choices: dict[str, Any], n_trials: int | None, seed: int) -> list[dict[str, Any]]:
-    """`n_trials` random settings, or every combination if there are no more than that."""
-    if all(isinstance(values, list) for values in choices.values()):
-        grid = ParameterGrid(choices)
-        if n_trials is None or len(grid) <= n_trials:
-            return list(grid)
-    return [
-        {name: v.item() if isinstance(v, np.generic) else v for name, v in drawn.items()}
-        for drawn in ParameterSampler(choices, n_trials, random_state=seed)
-    ]

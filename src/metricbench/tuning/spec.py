@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from metricbench.learners.method import Method
-from metricbench.tuning.scores import SCORES
+from metricbench.tuning.own_score import OwnScore
+from metricbench.tuning.scores import SCORES, Score
 
 TUNED_ENCODING = "tuned"
 RAW = "raw"
@@ -12,7 +13,7 @@ RAW = "raw"
 VOTES = ("top_k", "soft")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Tuning:
     """A method, and how to tune it."""
 
@@ -29,6 +30,17 @@ class Tuning:
     score: str
     vote: str
     """One of "top_k" or "soft"; or "own" for a distance that has a vote of its own."""
+    own_score: dict[str, Any] | None = None
+    """The fields of an `OwnScore`, if `score` is the user's."""
+
+    @property
+    def scorer(self) -> Score:
+        return OwnScore(**self.own_score).score if self.own_score else SCORES[self.score]
+
+
+def usual_vote(score: Score) -> str:
+    """Raw shares of k votes are poor probabilities, so no distance is judged by them unasked."""
+    return "soft" if "probabilities" in score.needs else "top_k"
 
 
 def tuning_of(
@@ -43,12 +55,12 @@ def tuning_of(
     search: dict[str, Any] | None = None,
     vote: str | None = None,
     study_vote: str | None = None,
+    own_score: OwnScore | None = None,
 ) -> Tuning:
     """For a job and for `MetricClassifier` alike. A method's own vote yields only to `vote`."""
     search = search or {}
     fixed = {name: value for name, value in method.settings.items() if name not in search}
-    # Raw shares of k votes are poor probabilities, so no distance is judged by them unasked.
-    usual_vote = "soft" if "probabilities" in SCORES[score].needs else "top_k"
+    scorer = own_score.score if own_score else SCORES[score]
     encode_as = ["int", "bin"] if encoding == TUNED_ENCODING else [encoding]
     return Tuning(
         estimator=method.estimator,
@@ -62,5 +74,6 @@ def tuning_of(
         neighbors=sorted(neighbors),
         ties=ties,
         score=score,
-        vote=vote or method.vote or study_vote or usual_vote,
+        vote=vote or method.vote or study_vote or usual_vote(scorer),
+        own_score=own_score.model_dump() if own_score else None,
     )

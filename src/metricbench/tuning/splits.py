@@ -11,6 +11,7 @@ from metricbench._utils.arrays import Ints
 from metricbench.data.schema import Split
 from metricbench.data.table import Table
 from metricbench.errors import InputError
+from metricbench.tuning.defaults import FOLDS
 
 Folds = list[tuple[Ints, Ints]]
 """Training and validation rows."""
@@ -31,6 +32,8 @@ def seed_from(*identity: str | int) -> int:
 
 
 def split_table(table: Table, split: Split, dataset: str, seed: int) -> Parts:
+    if split.column is not None:
+        return _given_split(table, split, dataset, seed)
     if split.folds and (size := split.test or split.train):
         share = size if isinstance(size, float) else size / len(table.target)
         rows, places = _shuffled(table, np.arange(len(table.target)), seed_from(dataset, seed))
@@ -46,6 +49,19 @@ def split_table(table: Table, split: Split, dataset: str, seed: int) -> Parts:
     train, validation, test = split_rows(table.codes, split, dataset, seed)
     fitted_to = np.concatenate([train, validation]) if split.refit else train
     return Parts([(train, validation)], fitted_to, test, split.refit)
+
+
+def _given_split(table: Table, split: Split, dataset: str, seed: int) -> Parts:
+    assert table.folds is not None
+    if seed > (last := table.folds.max()):
+        raise InputError(
+            f"the column {split.column!r} of {dataset!r} has {last + 1} folds, so seeds run from 0 "
+            f"to {last}, not to {seed}"
+        )
+    rows = _shuffled(table, np.arange(len(table.target)), seed_from(dataset, seed))[0]
+    train, test = rows[table.folds[rows] != seed], rows[table.folds[rows] == seed]
+    folds = stratified_folds(table, train, split.folds or FOLDS, seed_from(dataset, seed, "folds"))
+    return Parts(folds, train, test, refit=True)
 
 
 def stratified_folds(table: Table, rows: Ints, n_folds: int, seed: int) -> Folds:

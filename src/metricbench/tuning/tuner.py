@@ -14,14 +14,15 @@ from metricbench.errors import InputError
 from metricbench.learners.fitting import fit_predictor, make_estimator
 from metricbench.learners.predictors import Predictor
 from metricbench.neighbors.votes import SOFT_VOTES, TopK, Vote
+from metricbench.tuning.draws import adjusted
+from metricbench.tuning.global_seeds import with_global_seeds
 from metricbench.tuning.rows import Rows
-from metricbench.tuning.scores import SCORES
 from metricbench.tuning.search import (
+    LASTING,
     NoProbabilitiesError,
     Outcome,
     Search,
     Trial,
-    adjusted,
     best_of,
 )
 from metricbench.tuning.spec import RAW, Tuning
@@ -33,39 +34,44 @@ class Tuner:
     tuning: Tuning
     table: Table
     seed: int
+    debugging: bool = False
+    """Whether the first error of a user's estimator stops the search."""
 
     @property
     def failures(self) -> tuple[type[Exception], ...]:
         """Any other error in a built-in method is a fault, which must not be stored as a result."""
-        return (ValueError, ArithmeticError) if self.tuning.built_in else (Exception,)
+        if self.tuning.built_in:
+            return LASTING
+        return () if self.debugging else (Exception,)
 
     def tune(self, folds: Folds) -> Outcome:
         """A method with no probabilities is tuned for accuracy, if the score would need them."""
         try:
             return self._tune(folds)
         except NoProbabilitiesError:
-            return replace(self, tuning=replace(self.tuning, score="accuracy"))._tune(folds)
+            by_accuracy = replace(self.tuning, score="accuracy", own_score=None)
+            return replace(self, tuning=by_accuracy)._tune(folds)
 
     def _tune(self, folds: Folds) -> Outcome:
         """If there are encodings to choose from, they share the trials."""
         tuning, encodings = self.tuning, self.tuning.encode_as
-        if "order" in SCORES[tuning.score].needs and not self.table.target.cat.ordered:
+        if "order" in tuning.scorer.needs and not self.table.target.cat.ordered:
             raise InputError(
                 f"the score {tuning.score} needs ordered classes, and {self.table.target.name!r} "
                 "has none; list it under columns as ordinal, with its levels"
             )
         if tuning.vote == "own" and not (tuning.space or tuning.search):
-            return Outcome([], Trial(0, encodings[0], {}), None, tuning.score)  # nothing to choose
+            return Outcome([], Trial(0, encodings[0], {}), None, tuning.scorer)  # nothing to choose
         if not any(map(_is_ordinal, self.table.features.dtypes)):
             encodings = encodings[:1]
         shares = [
             max(len(part), 1) for part in np.array_split(range(tuning.trials), len(encodings))
         ]
         outcomes = [self._search(folds, *one) for one in zip(encodings, shares, strict=True)]
-        best = best_of([outcome.winner for outcome in outcomes], tuning.score)
+        best = best_of([outcome.winner for outcome in outcomes], tuning.scorer)
         predictor = next(outcome.predictor for outcome in outcomes if outcome.winner is best)
         trials = [trial for outcome in outcomes for trial in outcome.trials]
-        return Outcome(trials, best, predictor, tuning.score)
+        return Outcome(trials, best, predictor, tuning.scorer)
 
     def encoded(self, encoding: str, *parts: Ints) -> tuple[LevelEncoder, list[Rows]]:
         """Each part's rows, by an encoder that has seen only the first."""
@@ -81,6 +87,11 @@ class Tuner:
         ]
 
     def fit(self, settings: dict[str, Any], encoder: LevelEncoder, train: Rows) -> Predictor:
+        if self.tuning.built_in:
+            return self._fit(settings, encoder, train)
+        return with_global_seeds(self.seed, lambda: self._fit(settings, encoder, train))
+
+    def _fit(self, settings: dict[str, Any], encoder: LevelEncoder, train: Rows) -> Predictor:
         estimator = make_estimator(
             self.tuning.estimator,
             self.tuning.settings | settings,
@@ -89,7 +100,7 @@ class Tuner:
             ordered_classes=bool(self.table.target.cat.ordered),
         )
         own_vote, weights = self.tuning.vote == "own", train.weights
-        if own_vote and SCORES[self.tuning.score].balanced:  # it has no search to find that out by
+        if own_vote and self.tuning.scorer.balanced:  # it has no search to find that out by
             weights = np.ones(len(train.codes)) if weights is None else weights
             totals = np.bincount(train.codes, weights)
             weights = weights / np.where(totals > 0, totals, 1)[train.codes]
@@ -110,7 +121,7 @@ class Tuner:
             validation=validation,
             encoding=encoding,
             votes=self._votes(min(len(rows.X) for rows in train)),
-            score=tuning.score,
+            score=tuning.scorer,
             failures=self.failures,
         )
         return search.run(adjusted(stages, tuning.settings, tuning.search), n_trials, self.seed)

@@ -13,6 +13,7 @@ from metricbench.data.inference.cautions import warnings_about
 from metricbench.data.inference.cells import Cells, cells_with
 from metricbench.data.inference.columns import decide_features, features_of, reading_of, sources_of
 from metricbench.data.inference.decimal_marks import Mark, decimal_marks
+from metricbench.data.inference.folds import given_folds
 from metricbench.data.inference.kinds import Decision, ignored, with_missing
 from metricbench.data.inference.stated import Source, decided
 from metricbench.data.inference.target import Target, gaps_among_labels, no_target, target_of_column
@@ -26,9 +27,9 @@ from metricbench.errors import InputError, wording
 FEWEST_GROUPS = 5
 
 
-def understand(sheet: Sheet, options: FileOptions) -> Table:
+def understand(sheet: Sheet, options: FileOptions, fold_column: str | None = None) -> Table:
     """The table's description has each decision. Without a target, every row stays."""
-    outcome, group, weight = roles = _roles(sheet, options)
+    outcome, group, weight, fold = roles = _roles(sheet, options, fold_column)
     sources = sources_of(sheet, options, outcome, roles)
     target, of_target, outcome_source = no_target(len(sheet)), None, None
     if outcome:
@@ -37,7 +38,7 @@ def understand(sheet: Sheet, options: FileOptions) -> Table:
     sources = _of_rows(sources, target.labelled)
     features = [source for name, source in sources.items() if name not in roles]
     found = {d.column.name: d for d in decide_features(features, sheet, options.scales)}
-    groups = weights = None
+    groups = weights = folds = None
     if group:
         found[group] = ignored(group, wording("the group"), is_id=True)
         groups = Cells(sheet.columns[group][target.labelled], ".").groups()
@@ -45,13 +46,16 @@ def understand(sheet: Sheet, options: FileOptions) -> Table:
     if weight:
         found[weight] = ignored(weight, wording("the weight"))
         weights = _weights(sheet, weight, sources[weight].cells, target.labelled)
+    if fold:
+        found[fold] = ignored(fold, wording("the given folds"))
+        folds = given_folds(sources[fold].cells, fold, groups)
     decisions = [found[name] for name in sources]
     table = _table(sheet, sources, decisions, target, of_target, groups, weights)
     assert table.description
     named: dict[str, Any] = {"group": group, "weight": weight}
     if outcome_source:
         named["target_reading"] = reading_of(outcome_source, sheet)
-    return replace(table, description=table.description.model_copy(update=named))
+    return replace(table, description=table.description.model_copy(update=named), folds=folds)
 
 
 def understand_frame(
@@ -81,12 +85,12 @@ def understand_frame(
     return _table(sheet, sources, decisions, target, of_target, groups, weights)
 
 
-def _roles(sheet: Sheet, options: FileOptions) -> list[str | None]:
-    """The columns of the target, the group and the weight."""
+def _roles(sheet: Sheet, options: FileOptions, fold: str | None) -> list[str | None]:
+    """The columns of the target, the group, the weight and the given folds."""
     if options.cut is not None and options.target is None:
         raise InputError("cut needs a target")
     weight = options.weight or sheet.weight
-    given = {"target": options.target, "group": options.group, "weight": weight}
+    given = {"target": options.target, "group": options.group, "weight": weight, "fold": fold}
     found = {role: name and sheet.find(name, f"{role} column") for role, name in given.items()}
     for first, second in combinations(found, 2):
         if found[first] and found[first] == found[second]:

@@ -93,18 +93,18 @@ class DeepLearner(ClassNamePrefixFeaturesOutMixin, EmbeddingLearner):
             self.input_low_, ranges = X.min(axis=0), np.ptp(X, axis=0)
             self.input_scale_ = np.divide(1, ranges, np.zeros(len(ranges)), where=ranges > 0)
         seed = check_random_state(self.random_state).randint(2**31)
-        generator = torch.Generator(self._device()).manual_seed(seed)
+        generator, device = torch.Generator().manual_seed(seed), torch.device(self._device())
         sizes = [X.shape[1], *map(int, self.layer_sizes)]
         penalty = self.beta * network.bound_constant(sizes, len(X))
         objective = Objective(float(self.gamma), penalty, bool(self.batch_norm))
-        trainer = Trainer(sizes, float(self.retention_rate), objective, generator)
+        trainer = Trainer(sizes, float(self.retention_rate), objective, generator, device)
         # Spread evenly, in case the rows are sorted by class.
         recorded = np.linspace(0, len(X) - 1, min(len(X), RECORDED_ROWS)).astype(int)
-        watched = [self._tensors(X[recorded], codes[recorded], generator.device)]
+        watched = [self._tensors(X[recorded], codes[recorded], device)]
         if X_test is not None:
-            watched.append(self._tensors(*self._test_rows(X_test, y_test), generator.device))
+            watched.append(self._tensors(*self._test_rows(X_test, y_test), device))
         with torch.enable_grad():
-            self._train(trainer, *self._tensors(X, codes, generator.device), watched)
+            self._train(trainer, *self._tensors(X, codes, device), watched)
         self._n_features_out = sizes[-1]
         return self
 

@@ -18,7 +18,7 @@ def initial_weights(sizes: list[int], generator: torch.Generator) -> list[Tensor
     """Glorot's uniform weights and zero biases, as in TensorFlow, which the paper used."""
     weights = []
     for inputs, outputs in pairwise(sizes):
-        uniform = torch.rand(outputs, inputs, generator=generator, device=generator.device)
+        uniform = torch.rand(outputs, inputs, generator=generator)
         weights.append(pad((2 * uniform - 1) * math.sqrt(6 / (inputs + outputs)), (0, 1)))
     return weights
 
@@ -51,9 +51,9 @@ def with_normalisation_folded(inputs: Tensor, weights: list[Tensor]) -> list[Ten
 def draw_mask(W: Tensor, rate: float, generator: torch.Generator) -> Tensor:
     """Ones and zeros in W's shape, each a one with probability `rate`, to the nearest 2^-16."""
     # A draw costs the same whatever its size, so each 64 bits decide four weights.
-    bits = torch.empty(-(-W.numel() // 4), dtype=torch.int64, device=W.device)
+    bits = torch.empty(-(-W.numel() // 4), dtype=torch.int64)
     draws = bits.random_(-(2**63), None, generator=generator).view(torch.int16)
-    return draws[: W.numel()].view(W.shape).to(W.dtype).lt_(round(rate * 2**16) - 2**15)
+    return draws[: W.numel()].view(W.shape).to(W).lt_(round(rate * 2**16) - 2**15)
 
 
 def pair_signs(codes: Tensor) -> Tensor:

@@ -38,20 +38,28 @@ class Adam:
 
 
 class Trainer:
-    """A network's weights and retention rates, which its steps change in place."""
+    """A network's weights and retention rates, which its steps change in place.
+
+    The generator is the CPU's on any device, so that a seed draws the same numbers on a GPU.
+    """
 
     def __init__(
-        self, sizes: list[int], rate: float, objective: Objective, generator: torch.Generator
+        self,
+        sizes: list[int],
+        rate: float,
+        objective: Objective,
+        generator: torch.Generator,
+        device: torch.device | str = "cpu",
     ) -> None:
         self.objective, self.generator = objective, generator
-        self.weights = network.initial_weights(sizes, generator)
-        self.rates = torch.full([len(self.weights)], rate, device=generator.device)
+        self.weights = [W.to(device) for W in network.initial_weights(sizes, generator)]
+        self.rates = torch.full([len(self.weights)], rate, device=device)
 
     def batches(self, inputs: Tensor, codes: Tensor, size: int) -> Iterator[tuple[Tensor, Tensor]]:
         """Rows and their pairs' signs, in shuffled passes without end."""
         size = min(size, len(inputs))
         while True:
-            order = torch.randperm(len(inputs), generator=self.generator, device=inputs.device)
+            order = torch.randperm(len(inputs), generator=self.generator).to(inputs.device)
             for rows in order[: len(order) // size * size].view(-1, size):
                 yield inputs.index_select(0, rows), network.pair_signs(codes[rows])
 

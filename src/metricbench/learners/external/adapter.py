@@ -1,16 +1,21 @@
 """The one place that asks an outside estimator what it can do."""
 
+import traceback
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import NeighborhoodComponentsAnalysis
 from sklearn.utils import check_array
 
 from metricbench._utils.arrays import Floats, Ints
+from metricbench.certificates.linear_bound import LinearBound, constant_bound, with_first_class
+from metricbench.certificates.radii import Bound, Predict
+from metricbench.features.moves import Moves
 from metricbench.learners.external.logistic import Logistic
 from metricbench.learners.predictors import NeighborPredictor, Predictor
 from metricbench.neighbors.distance import Distance, Embedding, GivenFunction, LinearMap
@@ -18,6 +23,15 @@ from metricbench.neighbors.knn import Classified
 from metricbench.neighbors.votes import Vote
 
 KEPT_ARRAYS = ("metric_", "widths_", "retention_rates_")
+LINEAR = (
+    "LinearDiscriminantAnalysis",
+    "LinearSVC",
+    "LogisticRegressionCV",
+    "Perceptron",
+    "RidgeClassifier",
+    "RidgeClassifierCV",
+    "SGDClassifier",
+)
 
 
 def adapted(estimator: Any, X: Floats, codes: Ints, weights: Floats | None = None) -> Predictor:
@@ -62,6 +76,17 @@ class OutsideClassifier(Predictor):
         labels = np.asarray(self.estimator.predict(X.copy()))
         return [Classified(labels, self._probabilities(X) if probabilities else None)] * len(votes)
 
+    def _labels_and_bound(self, vote: Vote, moves: Moves) -> tuple[Predict, Bound | None]:
+        """Exact types, since a subclass may predict in another way."""
+        kind, classes = type(self.estimator), np.unique(self.codes)
+        bound: Bound | None = None
+        if kind is DummyClassifier and self.estimator.strategy in ("prior", "most_frequent"):
+            bound = constant_bound
+        elif kind.__name__ in LINEAR and kind.__module__.startswith("sklearn."):
+            decide = self.estimator.decision_function
+            bound = LinearBound(lambda X: with_first_class(decide(X)), moves)
+        return lambda X: np.searchsorted(classes, self.labels(X, vote)), bound
+
     def _probabilities(self, X: Floats) -> Floats | None:
         """Its labels still count if `predict_proba` is absent, or only a stub."""
         if not hasattr(self.estimator, "predict_proba"):
@@ -71,6 +96,6 @@ class OutsideClassifier(Predictor):
             return shares.reshape(len(X), len(np.unique(self.codes)))
         except (MemoryError, OSError):
             raise
-        except Exception as error:
-            warnings.warn(f"predict_proba failed: {error!r}", stacklevel=2)
+        except Exception:
+            warnings.warn(f"predict_proba failed:\n{traceback.format_exc()}", stacklevel=2)
             return None

@@ -8,6 +8,9 @@ import numpy as np
 from scipy.special import softmax
 
 from metricbench._utils.arrays import Floats
+from metricbench.certificates.linear_bound import LinearBound, with_first_class
+from metricbench.certificates.radii import Bound, Predict
+from metricbench.features.moves import Moves
 from metricbench.learners.predictors import Predictor
 from metricbench.neighbors.distance import TrainingRows
 from metricbench.neighbors.knn import Classified
@@ -25,9 +28,7 @@ class Logistic(Predictor):
     def classify(
         self, X: Floats, votes: Sequence[Vote], probabilities: bool = True
     ) -> list[Classified]:
-        logits = X @ self.coefficients.T + self.intercepts
-        if logits.shape[1] == 1:
-            logits = np.pad(logits, ((0, 0), (1, 0)))
+        logits = self._logits(X)
         labels = np.unique(self.codes)[logits.argmax(axis=1)]
         return [Classified(labels, softmax(logits, axis=1))] * len(votes)
 
@@ -45,3 +46,9 @@ class Logistic(Predictor):
             np.array(numbers["intercepts"]),
         )
         return cls(codes=training.codes, coefficients=coefficients, intercepts=intercepts)
+
+    def _logits(self, X: Floats) -> Floats:
+        return with_first_class(X @ self.coefficients.T + self.intercepts)
+
+    def _labels_and_bound(self, vote: Vote, moves: Moves) -> tuple[Predict, Bound | None]:
+        return lambda X: self._logits(X).argmax(axis=1), LinearBound(self._logits, moves)

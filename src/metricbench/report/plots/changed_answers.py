@@ -14,6 +14,7 @@ from metricbench.report.plots.style import (
     shared_legend,
 )
 from metricbench.report.study import Study
+from metricbench.report.verdict import listed
 
 AXES = {
     "certified_accuracy": ("Answers changed in the worst way, r", "Certified accuracy (%)"),
@@ -40,12 +41,23 @@ def robustness_plots(study: Study) -> Iterator[Plot]:
 def robustness_plot(study: Study, measures: pd.DataFrame, title: str, name: str) -> Plot:
     figure, all_axes = panels(2, 2, (3.7, 3.6))
     methods = list(dict.fromkeys(method for method, _ in study.columns(measures)))
+    changed = measures[measures["measure"] == "slip_accuracy"]
+    most_changes = (
+        changed.groupby(["method", "encoding", "dataset"])["step"]
+        .max()
+        .groupby(["method", "encoding"])
+        .min()
+    )
+    stopped: list[str] = []
     for axes, (measure, (across, up)) in zip(all_axes, AXES.items(), strict=True):
         cells = measures[measures["measure"] == measure].groupby(["method", "encoding"])
         for method, encoding in study.columns(measures):
-            values = (
-                100 * cells.get_group((method, encoding)).groupby(["step", "seed"])["value"].mean()
-            )
+            own = cells.get_group((method, encoding))
+            # A mean over only the jobs that got so far would not be comparable.
+            last = own.groupby(["dataset", "seed"])["step"].max().min()
+            if last < most_changes[method, encoding]:
+                stopped.append(study.method_title(method, encoding))
+            values = 100 * own[own["step"] <= last].groupby(["step", "seed"])["value"].mean()
             line_with_band(
                 axes,
                 values,
@@ -59,4 +71,10 @@ def robustness_plot(study: Study, measures: pd.DataFrame, title: str, name: str)
         axes.set(xlabel=across, ylabel=up, xticks=range(measures["step"].max() + 1))
     figure.suptitle(title, fontsize=10)
     shared_legend(figure)
-    return Plot(name, f"{title}. {EXPLANATION} {BAND}", figure)
+    caption = f"{title}. {EXPLANATION} {BAND}"
+    if stopped:
+        caption += (
+            f" For {listed(stopped)} there is no bound, so the curve stops where the changes "
+            "become too many to try."
+        )
+    return Plot(name, caption, figure)

@@ -1,4 +1,4 @@
-"""One plot of the study's score per data set, and one of the ranks across them."""
+"""One plot of the study's score per data set."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,6 @@ from metricbench.report.plots.style import (
     panels,
     shared_legend,
 )
-from metricbench.report.statistics import Ranking
 from metricbench.report.study import Study, in_encoding
 from metricbench.study.spec import ANY_ENCODING
 
@@ -22,6 +21,8 @@ AXIS_LABELS = {
     "train_per_class": "Training rows per class",
     "ambiguity": "Share of each feature's values made ambiguous",
     "features": "Features drawn",
+    "label_noise": "Share of wrong training labels",
+    "slips": "Share of training answers that slipped",
     "retention_rate": "Retention rate",
     "discretise": "Levels per feature",
 }
@@ -88,28 +89,3 @@ def _sweep(study: Study, dataset: str, scores: pd.DataFrame) -> Plot:
     if failed := scores["shown"].isna().sum():
         caption += f" It leaves out {failed} failed jobs, which the table counts."
     return Plot(dataset, caption, figure)
-
-
-def rank_plot(study: Study, ranking: Ranking) -> Plot:
-    ranks = ranking.ranks
-    figure, (axes,) = panels(1, 1, (4.8, 0.8 + 0.24 * len(ranks)))
-    for row, ((method, encoding), rank) in enumerate(ranks.items()):
-        colour = colour_of(method)
-        axes.plot(rank, row, "o", color=colour, mfc="white" if encoding == "int" else colour, ms=6)
-    for place, (first, last) in enumerate(ranking.cliques):
-        across = len(ranks) * (1.04 + 0.025 * place)
-        axes.plot(
-            [across, across], [first, last], color="black", linewidth=2.5, solid_capstyle="round"
-        )
-    end = ranks.iloc[0] + ranking.critical_difference
-    axes.axvspan(ranks.iloc[0], min(end, len(ranks)), color="#000000", alpha=0.06, linewidth=0)
-    axes.set_yticks(range(len(ranks)), [study.method_title(*column) for column in ranks.index])
-    axes.set_xticks(range(1, len(ranks) + 1, 1 + len(ranks) // 14))
-    axes.set(xlim=(0.7, None), ylim=(len(ranks) - 0.5, -0.5), xlabel="Mean rank (1 is best)")
-    axes.set_title(f"Across {ranking.n_datasets} data sets")
-    caption = (
-        "Critical differences. Bars join methods that Wilcoxon's test, with Holm's correction, "
-        "cannot tell apart. The shade is Nemenyi's critical difference from the best rank, "
-        f"{ranking.critical_difference:.1f}."
-    )
-    return Plot("across/ranks", caption, figure)

@@ -8,6 +8,7 @@ from typing import Any
 import matplotlib
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from metricbench.learners.registry import METHODS
 
@@ -46,6 +47,12 @@ class Plot:
     caption: str
     figure: Figure
 
+    def __post_init__(self) -> None:
+        """Titles and classes are the user's text. Only a log axis writes mathematics."""
+        for text in self.figure.findobj(Text):
+            if "$" in text.get_text() and "\\mathdefault" not in text.get_text():
+                text.set_parse_math(False)
+
     def save(self, folder: Path) -> None:
         (folder / self.name).parent.mkdir(parents=True, exist_ok=True)
         self.figure.savefig(folder / f"{self.name}.png", dpi=DPI)
@@ -78,13 +85,13 @@ def small_panel(title: str, across: str, up: str) -> tuple[Figure, Any]:
 
 
 def class_legend(figure: Figure, lines: dict[str, Any]) -> None:
-    """Classes are the user's text, which must not be read as mathematics or run off the figure."""
+    """Classes are the user's text, which must not run off the figure."""
     names = [name if len(name) <= 30 else f"{name[:29]}…" for name in lines]
     across = int(figure.get_figwidth() / (0.6 + 0.075 * max(map(len, names), default=0)))
     below: Any = "outside lower center"
     legend = figure.legend(lines.values(), [""] * len(names), loc=below, ncols=max(across, 1))
     for text, name in zip(legend.get_texts(), names, strict=True):
-        text.set(text=name, parse_math=False)
+        text.set_text(name)
 
 
 def by_step(curves: pd.DataFrame) -> pd.DataFrame:

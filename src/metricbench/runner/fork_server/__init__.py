@@ -3,7 +3,20 @@
 Importing scikit-learn and numba takes about two seconds, which is longer than most jobs. In a
 local run each job's script hands its arguments to a server, which forks a process for it. Every
 job still has a process of its own, and without a server the script does the work itself.
+
+The socket has an abstract address, so no file is left behind however a run ends. Such an address
+has no permissions, so each end checks that the other is the same user's.
 """
+
+import os
+import socket
+import struct
 
 ADDRESS = "METRICBENCH_WARM_SOCKET"
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+CREDENTIALS = struct.Struct("iII")  # the peer's process, user and group
+
+
+def is_own(connection: socket.socket) -> bool:
+    peer = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, CREDENTIALS.size)
+    return CREDENTIALS.unpack(peer)[1] == os.geteuid()

@@ -5,13 +5,16 @@ import os
 import socket
 import sys
 
-from metricbench.runner.fork_server import ADDRESS, THREAD_LIMITS
+from metricbench.runner.fork_server import ADDRESS, THREAD_LIMITS, is_own
 
 
 def run(step: str, arguments: list[str]) -> None:
     """Run one of `runner.steps`, in a forked process if one is on offer."""
     connection = _connect()
     if connection is None:
+        from metricbench._utils.loaded import watch
+
+        watch()
         from metricbench.runner.steps import run_step
 
         run_step(step, arguments)
@@ -35,9 +38,7 @@ def _connect() -> socket.socket | None:
     if ADDRESS not in os.environ or any(os.environ.get(name) != "1" for name in THREAD_LIMITS):
         return None
     connection = socket.socket(socket.AF_UNIX)
-    try:
-        connection.connect(os.environ[ADDRESS])
-    except OSError:
-        connection.close()
-        return None
-    return connection
+    if connection.connect_ex(f"\0{os.environ[ADDRESS]}") == 0 and is_own(connection):
+        return connection
+    connection.close()
+    return None

@@ -15,6 +15,7 @@ from metricbench.data.table import Table
 from metricbench.data.table_file import load_table, save_table
 from metricbench.learners.registry import METHODS
 from metricbench.runner.steps import STEPS
+from metricbench.study.digests import source_digest
 from metricbench.study.job import run_job
 from metricbench.study.measures.registry import USUAL_MEASURES, functions_for
 from metricbench.study.spec import Job
@@ -30,9 +31,16 @@ def preload(step: str, arguments: list[str]) -> None:
         return
     job = Job(**json.loads(arguments[0]))
     # A user's code could start threads or draw a seed on import, so it stays out of this process.
-    if not job.built_in or job.method in _preloaded:
+    job = replace(
+        job, own_measures=[], own_score=None, score="accuracy" if job.own_score else job.score
+    )
+    if job.estimator in _preloaded:
         return
-    _preloaded.add(job.method)
+    _preloaded.add(job.estimator)
+    # Each job checks its source, which is then parsed already.
+    source_digest(module for module in job.modules if module.startswith("metricbench."))
+    if not job.built_in:
+        return
     for path in [job.estimator, *job.measures]:
         load(path)
     # Nor may anything look for a GPU here: CUDA does not survive a fork.

@@ -1,24 +1,24 @@
 """The side that forks. It listens on a private Unix socket, and ends with the run it serves."""
 
 import atexit
+import faulthandler
 import gc
 import json
 import os
 import select
-import shutil
 import signal
 import socket
 import subprocess
 import sys
-import tempfile
 import threading
 import traceback
 from contextlib import suppress
-from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
+from uuid import uuid4
 
 from metricbench._utils.imports import load
-from metricbench.runner.fork_server import ADDRESS, THREAD_LIMITS
+from metricbench._utils.loaded import watch
+from metricbench.runner.fork_server import ADDRESS, THREAD_LIMITS, is_own
 from metricbench.runner.steps import run_step
 
 
@@ -26,14 +26,9 @@ def start_server() -> None:
     """Start one for the jobs that this process goes on to launch."""
     if sys.platform != "linux":  # elsewhere, system libraries do not survive a fork
         return
-    folder = tempfile.mkdtemp(prefix="metricbench-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    address = str(Path(folder, "socket"))
+    address = f"metricbench-{uuid4().hex}"
     with socket.socket(socket.AF_UNIX) as listener:
-        try:
-            listener.bind(address)
-        except OSError:  # a path too long for a socket, or a file system that has none
-            return
+        listener.bind(f"\0{address}")
         listener.listen(socket.SOMAXCONN)
         server = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, str(listener.fileno())],
@@ -46,11 +41,14 @@ def start_server() -> None:
 
 
 def _serve(listener: socket.socket) -> None:
+    watch()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     # Standard input ends when the run does, even if that was killed.
     while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
         with listener.accept()[0] as connection, suppress(OSError, ValueError):
+            if not is_own(connection):
+                continue
             streams = socket.recv_fds(connection, 1, 2)[1]
             with connection.makefile() as lines:
                 step, arguments = json.loads(lines.readline())
@@ -60,18 +58,35 @@ def _serve(listener: socket.socket) -> None:
             gc.freeze()  # or the child's first collection would copy every page
             if os.fork() == 0:
                 listener.close()
-                _work(connection, streams, step, arguments)
+                _supervise(connection, streams, step, arguments)
             for stream in streams:
                 os.close(stream)
+
+
+def _supervise(
+    connection: socket.socket, streams: list[int], step: str, given: list[str]
+) -> NoReturn:
+    """Lead a process group for the job, and end it with the job, its script or the run.
+
+    So an estimator's workers end too, even if the job crashes or cannot be interrupted.
+    """
+    try:
+        os.setsid()
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        if (worker := os.fork()) == 0:
+            _work(connection, streams, step, given)
+        threading.Thread(target=_end_with, args=[connection, sys.stdin], daemon=True).start()
+        os.waitpid(worker, 0)
+    finally:
+        _end_group()
 
 
 def _work(connection: socket.socket, streams: list[int], step: str, given: list[str]) -> NoReturn:
     status = 1
     try:
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         os.dup2(streams[0], 1)
         os.dup2(streams[1], 2)
-        threading.Thread(target=_end_with_client, args=[connection], daemon=True).start()
+        faulthandler.enable()  # a crash then leaves its Python stack in the log
         run_step(step, given)
         status = 0
     except SystemExit as stop:
@@ -86,9 +101,15 @@ def _work(connection: socket.socket, streams: list[int], step: str, given: list[
         os._exit(status)
 
 
-def _end_with_client(connection: socket.socket) -> None:
-    with suppress(OSError):
-        connection.recv(1)
+def _end_with(*streams: Any) -> None:
+    """Neither stream is written to again, so one is readable only once it has closed."""
+    select.select(streams, [], [])
+    _end_group()
+
+
+def _end_group() -> NoReturn:
+    # Not SIGKILL: joblib's tracker outlives this signal just to remove its temporary files.
+    os.killpg(0, signal.SIGTERM)
     os._exit(1)
 
 

@@ -6,7 +6,8 @@ REGIONS = ("support", "vulnerable", "robust")
 
 
 def objective(run: Run) -> Records:
-    for step, value in enumerate(run.predictor.estimator.loss_curve_):
+    """A user's estimator may have no such curve."""
+    for step, value in enumerate(getattr(run.predictor.estimator, "loss_curve_", ())):
         yield "objective", step, value
 
 

@@ -18,6 +18,7 @@ class Measure:
 MEASURES = [
     Measure("details", "details:confusion_and_ties"),
     Measure("robustness", "robustness:robustness"),
+    Measure("retrieval", "retrieval:retrieval"),
     Measure("curves", "curves:objective", needs="objective"),
     Measure("curves", "curves:regions", needs="mladv"),
     Measure("bound", "mladv:bound_and_risks", needs="mladv"),

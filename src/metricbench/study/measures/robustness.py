@@ -3,6 +3,7 @@
 import numpy as np
 
 from metricbench._utils.arrays import Floats
+from metricbench.certificates.radii import largest_tried
 from metricbench.features.moves import Moves
 from metricbench.study.measures.run import Records, Run
 from metricbench.tuning.spec import RAW
@@ -21,7 +22,13 @@ def robustness(run: Run) -> Records:
         return
     right = predictor.labels(X, run.vote) == codes
     radii = predictor.certify(X[right], run.vote, moves, most)
-    for radius in range(most + 1):
+    # A curve ends where it would count rows that were never examined as uncertified.
+    last = (
+        most
+        if predictor.has_bound(run.vote, moves)
+        else largest_tried(X[right], radii, moves, most)
+    )
+    for radius in range(last + 1):
         yield "certified_accuracy", radius, np.sum(radii >= radius) / len(X)
     yield "slip_accuracy", 0, right.mean()
     repeated, codes = np.repeat(X, DRAWS_PER_ROW, axis=0), np.repeat(codes, DRAWS_PER_ROW)

@@ -1,0 +1,6 @@
+"""Where the Snakefile and what goes with it are: inside the package, or else in the checkout."""
+
+from pathlib import Path
+
+_PACKAGED = Path(__file__).parents[1] / "pipeline"
+PIPELINE = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3]

@@ -1,0 +1,43 @@
+"""The exact number of answers that can change before a linear classifier's prediction does."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from metricbench._utils.arrays import Floats, Ints
+from metricbench.certificates.changes import after_each_move, worst_gains
+from metricbench.features.moves import Moves
+
+SLACK = 1e-9  # for rounding, as a share of the largest score
+
+
+@dataclass(frozen=True)
+class LinearBound:
+    """A class's score is a sum over the answers, so each rival's best r moves are its r largest."""
+
+    scores: Callable[[Floats], Floats]
+    """A column for each class. The highest wins."""
+    moves: Moves
+
+    def __call__(self, row: Floats, answers: Ints, winner: int, most: int) -> int:
+        """For a row whose class survives any one move."""
+        found = after_each_move(self.scores, 1, self.moves, row, answers)
+        if found is None:
+            return 1
+        table, first = found
+        leads = np.delete(table - table[:, [winner]], winner, axis=1)
+        worst = leads[0] + worst_gains(leads[1:] - leads[0], first, most)
+        stands = np.all(worst < -SLACK * np.abs(table).max(), axis=1)
+        return max(int(stands.sum()), 1)
+
+
+def constant_bound(row: Floats, answers: Ints, winner: int, most: int) -> int:
+    """For a classifier that gives every row the same class."""
+    return most
+
+
+def with_first_class(scores: Floats) -> Floats:
+    """Two classes have one score, the second's. This gives the first its column of zeros."""
+    scores = scores.reshape(len(scores), -1)
+    return np.pad(scores, ((0, 0), (1, 0))) if scores.shape[1] == 1 else scores

@@ -1,0 +1,90 @@
+"""One job in this process, where a debugger can stop it. It stores no result."""
+
+import json
+import pdb
+import sys
+import tempfile
+import traceback
+from collections.abc import Mapping
+from pathlib import Path
+
+from metricbench.commands.compare import read_config
+from metricbench.data.table import Table
+from metricbench.data.table_file import load_table
+from metricbench.errors import InputError, unknown
+from metricbench.runner.failures import outdated_jobs
+from metricbench.runner.steps import run_step
+from metricbench.study.baselines import config_with_baselines
+from metricbench.study.job import log_failures, run_job
+from metricbench.study.plan import Plan, make_plan
+from metricbench.study.spec import Job
+from metricbench.tuning.scores import SCORES
+
+SHOWN = (
+    "status",
+    "reason",
+    "settings",
+    "chosen_encoding",
+    "neighbors",
+    "validation_score",
+    *SCORES,
+)
+
+
+def run_one(
+    study: Path, name: str | None, labels: Mapping[str, object], debugger: bool, keep_going: bool
+) -> None:
+    plan, folder = _plan_of(study)
+    job = _chosen(plan, folder, name, labels)
+    print(f"Job {job.name.rpartition('-')[0]}", flush=True)
+    table = _table_of(plan, job, folder)
+    log_failures()
+    try:
+        result = run_job(job, table, debugging=not keep_going)
+    except Exception as error:
+        traceback.print_exc()
+        if debugger:
+            pdb.post_mortem(error.__traceback__)
+        sys.exit(1)
+    for key in SHOWN:
+        if result.get(key) not in (None, ""):
+            print(f"{key}: {result[key]}")
+    if result["status"] != "ok":
+        sys.exit(1)
+
+
+def _plan_of(study: Path) -> tuple[Plan, Path]:
+    """With the study's folder. One that has been run holds its config."""
+    if not study.is_dir():
+        config = read_config(study)
+        return make_plan(config), Path("results", config.name)
+    if (manifest := next(study.glob("plan/*.json"), None)) is None:
+        raise InputError(f"{study} has no plan/, so give the study's config file")
+    values = json.loads(manifest.read_text(encoding="utf-8"))["study"]["config"]
+    return make_plan(config_with_baselines(values)), study
+
+
+def _chosen(plan: Plan, folder: Path, name: str | None, labels: Mapping[str, object]) -> Job:
+    """Among those that fit, one that is due another try goes first, and then the user's own."""
+    jobs = {own.rpartition("-")[0]: job for own, job in plan.jobs.items()}
+    found = [job for own, job in jobs.items() if not name or f"{name}-".startswith(f"{own}-")]
+    if not found:
+        raise InputError(unknown("job", name, jobs))
+    for label, value in labels.items():
+        valid = [str(job.labels[label]) for job in found]
+        if value is not None and not (
+            found := [job for job in found if job.labels[label] == value]
+        ):
+            raise InputError(unknown(label, value, valid))
+    outdated = {Path(file).stem for file in outdated_jobs(plan, folder)}
+    return min(found, key=lambda job: (Path(job.name).name not in outdated, job.built_in))
+
+
+def _table_of(plan: Plan, job: Job, folder: Path) -> Table:
+    if (stored := folder / "data" / f"{job.table}.parquet").exists():
+        return load_table(stored)
+    planned = plan.tables[job.table]
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "table.parquet")
+        run_step(planned.step, [planned.origin, planned.recipe.model_dump_json(), str(path)])
+        return load_table(path)

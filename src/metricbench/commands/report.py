@@ -1,0 +1,68 @@
+"""A study's report again, by its own score or another, with no fit."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from metricbench._utils.config_model import validated
+from metricbench._utils.imports import IMPORT_PATH, load_own
+from metricbench.errors import InputError, unknown
+from metricbench.report.page import write_report
+from metricbench.report.study import Study, load_study
+from metricbench.study.published import results_folder
+from metricbench.study.results import SCALARS
+from metricbench.tuning.own_score import OwnScore
+from metricbench.tuning.scores import Score
+
+
+def write_again(
+    given: Path, score: str | None, lower_is_better: bool, probabilities: bool, output: Path | None
+) -> Path:
+    """The page's path. A published study's goes to the working directory's results."""
+    folder = results_folder(given)
+    study, home = load_study(folder), folder
+    if folder != given.expanduser():
+        home = Path("results", f"published-{given}")
+    if score:
+        study = _ranked_by(study, score, lower_is_better, probabilities)
+    if output is None:
+        output = home / f"by-{study.score_name}" if score else home
+    write_report(study, folder / "models", output)
+    return output / "report.html"
+
+
+def _ranked_by(study: Study, score: str, lower_is_better: bool, probabilities: bool) -> Study:
+    name, values = score, None
+    own = {
+        "function": score,
+        "name": score,
+        "lower_is_better": lower_is_better,
+        "probabilities": probabilities,
+    }
+    if re.fullmatch(IMPORT_PATH, score):
+        entry = validated(OwnScore, own | {"name": ""})
+        load_own(score)
+        name = f"own_{entry.name}" if entry.name in SCALARS else entry.name
+        values = _from_predictions(study, entry.score)
+    elif score in study.single_measures:
+        name, values = score.replace("/", "_"), study.single_measures[score]
+    elif score not in study.score_names:
+        raise InputError(unknown("score", score, [*study.score_names, *study.single_measures]))
+    elif study.scores[score].isna().all():
+        raise InputError(f"no job of this study has the score {score}")
+    if values is None:
+        return replace(study, ranked_by=name)
+    listed = [own | {"name": name}, *study.config.get("scores", [])]
+    about = study.about | {"config": study.config | {"scores": listed}}
+    return replace(study, scores=study.scores.assign(**{name: values}), about=about, ranked_by=name)
+
+
+def _from_predictions(study: Study, score: Score) -> list[float]:
+    assert study.stored
+    values = study.stored._rescored(score)
+    if np.isnan(values).all():
+        kept = "probabilities" if score.needs else "predictions"
+        raise InputError(f"this study's folder holds no {kept} to compute {score.name} from")
+    return values

@@ -1,0 +1,121 @@
+"""Methods across data sets. The report, the docs and the README take their figures from here."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from scipy.special import expit
+
+from metricbench._utils.arrays import Floats
+from metricbench.report.statistics import LEVEL, RESAMPLES, holm
+
+MEAN_ELO = 1000
+ELO_PER_LOGIT = 400 / np.log(10)
+PRIOR_WINS = 0.01  # for each side of each pair, in data sets, so that an unbeaten rating is finite
+NEWTON_STEPS = 25
+
+
+@dataclass(frozen=True)
+class Ranking:
+    table: pd.DataFrame
+    """A row for each method, the best mean rank first.
+
+    Its columns are `mean`, `rank`, `win_rate` and `elo`; and those two with `_low` and `_high`.
+    """
+    n_datasets: int
+    friedman_p: float
+    critical_difference: float
+    """Nemenyi's, between two mean ranks."""
+    p: pd.DataFrame
+    """Each pair's p by Wilcoxon, after Holm over all pairs; 1 unless Friedman's test rejects."""
+
+    @property
+    def ranks(self) -> pd.Series:
+        return self.table["rank"]
+
+    @property
+    def behind_the_best(self) -> list[Any]:
+        """The methods that can be told apart from the first."""
+        return self.p.index[self.p.iloc[0] < LEVEL].tolist()
+
+    @property
+    def cliques(self) -> list[tuple[int, int]]:
+        """The longest runs of neighbouring ranks in which no two methods can be told apart."""
+        apart = self.p.to_numpy() < LEVEL
+        runs: list[tuple[int, int]] = []
+        for first in range(len(apart)):
+            last = max(
+                end
+                for end in range(first, len(apart))
+                if not apart[first : end + 1, first : end + 1].any()
+            )
+            if last > first and (not runs or last > runs[-1][1]):
+                runs.append((first, last))
+        return runs
+
+
+def rank_across(scores: pd.DataFrame, sign: int = 1) -> Ranking:
+    """From a column per method and a row per split, whose index starts with the data set.
+
+    Every data set counts alike. Ranks and tests use its mean score, and wins its single splits.
+    """
+    by_dataset = (sign * scores).groupby(level=0, sort=False)
+    means = by_dataset.mean().round(12)
+    ranks = means.rank(axis=1, ascending=False).mean().sort_values(kind="stable")
+    order, (n, k) = ranks.index, means.shape
+    table = pd.DataFrame({"mean": sign * means[order].mean(), "rank": ranks})
+    wins = np.array([_win_shares(splits[order].to_numpy()) for _, splits in by_dataset])
+    times = np.random.RandomState(0).multinomial(n, np.full(n, 1 / n), RESAMPLES)
+    totals = np.tensordot(np.vstack([np.ones(n), times]), wins, 1)
+    for name, values in (("win_rate", totals.sum(axis=2) / n / (k - 1)), ("elo", elo(totals))):
+        table[name] = values[0]
+        ends = np.quantile(values[1:], [LEVEL / 2, 1 - LEVEL / 2], axis=0)
+        table[f"{name}_low"], table[f"{name}_high"] = ends
+    friedman, p = _tests(means[order].to_numpy())
+    critical = stats.studentized_range.ppf(1 - LEVEL, k, np.inf) * np.sqrt(k * (k + 1) / (12 * n))
+    return Ranking(table, n, friedman, float(critical), pd.DataFrame(p, order, order))
+
+
+def _win_shares(splits: Floats) -> Floats:
+    """The share of splits on which each method beats each other one. A tie is half a win."""
+    signs = np.sign((splits[:, :, None] - splits[:, None]).round(12))
+    return (1 + signs.mean(axis=0) - np.eye(splits.shape[1])) / 2
+
+
+def elo(wins: Floats) -> Floats:
+    """Bradley and Terry's ratings, for each of a stack of matrices of wins, on Elo's scale.
+
+    Unlike Elo's own updates, their maximum likelihood does not depend on the order of the games.
+    """
+    identity = np.eye(wins.shape[-1])
+    wins = wins + PRIOR_WINS * (1 - identity)
+    games, logits = wins + wins.swapaxes(1, 2), np.zeros(wins.shape[:2])
+    for _ in range(NEWTON_STEPS):
+        chances = expit(logits[:, :, None] - logits[:, None])
+        slope, weights = (wins - games * chances).sum(axis=2), games * chances * (1 - chances)
+        # Adding 1 to every entry holds the mean at 0, which the wins leave open.
+        curvature = identity * weights.sum(axis=2, keepdims=True) - weights + 1
+        logits += np.linalg.solve(curvature, slope[..., None])[..., 0]
+    return MEAN_ELO + ELO_PER_LOGIT * logits
+
+
+def _tests(means: Floats) -> tuple[float, Floats]:
+    """Friedman's p, which two methods do without, and the matrix of the pairs'."""
+    k, friedman = means.shape[1], np.nan
+    if k > 2:
+        differ = np.ptp(means, axis=1).any()
+        friedman = float(stats.friedmanchisquare(*means.T).pvalue) if differ else 1.0
+    p = np.ones((k, k))
+    if k == 2 or friedman < LEVEL:
+        pairs = list(combinations(range(k), 2))
+        raw = np.array([_wilcoxon((means[:, a] - means[:, b]).round(12)) for a, b in pairs])
+        for (a, b), adjusted in zip(pairs, holm(raw), strict=True):
+            p[a, b] = p[b, a] = adjusted
+    return friedman, p
+
+
+def _wilcoxon(gaps: Floats) -> float:
+    return stats.wilcoxon(gaps).pvalue if gaps.any() else 1.0

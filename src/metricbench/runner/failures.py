@@ -1,0 +1,89 @@
+"""Which stored results a run must fit again, and what it says of the jobs that failed.
+
+The files are opened only when they are asked about, since planning imports no numeric library.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from metricbench.errors import InputError
+from metricbench.study.digests import file_digest
+from metricbench.study.plan import Plan
+
+
+def outdated_jobs(plan: Plan, folder: Path) -> list[str]:
+    """The files of jobs whose user's code failed, or loaded a file that has changed since."""
+    digests: dict[str, str] = {}
+
+    def is_outdated(header: dict[str, Any]) -> bool:
+        for file in header["loaded"].keys() - digests.keys():
+            try:
+                digests[file] = file_digest(Path(file))
+            except (OSError, InputError):  # it is gone, or no longer parses
+                digests[file] = ""
+        return bool(header["retry"]) or not header["loaded"].items() <= digests.items()
+
+    return [
+        str(_file_of(name, folder))
+        for name, header in _headers(plan, folder)
+        if is_outdated(header)
+    ]
+
+
+def failure_lines(plan: Plan, folder: Path) -> list[str]:
+    """For each method that had failures: how many, and the first one's reason and log."""
+    retried = {name: header["retry"] for name, header in _headers(plan, folder) if header["retry"]}
+    failed = {name: row["reason"] for name, row in _rows(plan, folder) if row["status"] != "ok"}
+    lines = []
+    for method in plan.methods:
+        own = [name for name, job in plan.jobs.items() if job.method == method]
+        if names := [name for name in own if name in failed or name in retried]:
+            what = "failed in" if all(name in failed for name in names) else "had errors in"
+            reason = "".join(filter(str.isprintable, (retried | failed)[names[0]]))
+            lines += [
+                f"{method} {what} {len(names)} of {len(own)} jobs: {reason}",
+                f"  Traceback: {log_of(names[0], folder)}",
+            ]
+            if names[0] in retried:
+                lines.append(
+                    f"  The next run tries again. To debug: metricbench job {folder} "
+                    f"{names[0].rpartition('-')[0]} --pdb"
+                )
+    return lines
+
+
+def gave_nothing(plan: Plan, folder: Path) -> list[str]:
+    """The user's own methods that failed in every job. A built-in one's failure is a result."""
+    worked = {row["method"] for _, row in _rows(plan, folder) if row["status"] == "ok"}
+    own = {job.method for job in plan.jobs.values() if not job.built_in}
+    return sorted(own - worked)
+
+
+def log_of(job_name: str, folder: Path) -> Path:
+    return folder / "logs" / "jobs" / f"{job_name}.log"
+
+
+def _file_of(job_name: str, folder: Path) -> Path:
+    return folder / "jobs" / f"{job_name}.parquet"
+
+
+def _headers(plan: Plan, folder: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Of the stored jobs that ran a user's code. A damaged file is left for aggregation to name."""
+    for name, job in plan.jobs.items():
+        if job.own_code and _file_of(name, folder).exists():
+            from metricbench._utils import parquet
+
+            try:
+                header = parquet.read(_file_of(name, folder), "job", [])[1]
+            except InputError:
+                continue
+            yield name, {"loaded": {}, "retry": ""} | header
+
+
+def _rows(plan: Plan, folder: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The scores start with the study's own jobs, in the plan's order."""
+    from metricbench._utils import parquet
+
+    scores = parquet.read(folder / "scores.parquet", "scores", ["method", "status", "reason"])[0]
+    return zip(plan.jobs, scores.to_pylist(), strict=False)

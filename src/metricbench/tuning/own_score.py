@@ -1,0 +1,61 @@
+"""A user's own score: a function like those of `sklearn.metrics`, named by its import path."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import AfterValidator, model_validator
+
+from metricbench._utils.config_model import Strict
+from metricbench._utils.imports import IMPORT_PATH, load, name_in
+from metricbench.errors import InputError
+from metricbench.tuning.scores import Need, Score
+
+if TYPE_CHECKING:
+    from metricbench.tuning.prediction import Prediction
+
+
+def _import_path(path: str) -> str:
+    if not re.fullmatch(IMPORT_PATH, path):
+        raise ValueError(f"must look like 'module:function', not {path!r}")
+    return path
+
+
+class OwnScore(Strict):
+    function: Annotated[str, AfterValidator(_import_path)]
+    """As `module:function`. It takes the test rows' true and predicted class indices, and
+    `sample_weight` if the rows have weights."""
+    name: str = ""
+    """Its column in the results. By default the function's name."""
+    lower_is_better: bool = False
+    """Whether it is a loss."""
+    probabilities: bool = False
+    """Give it probabilities in place of predicted classes: a column for each class, or with two
+    classes the second's alone."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _named(cls, entry: Any) -> Any:
+        entry = {"function": entry} if isinstance(entry, str) else entry
+        if isinstance(entry, dict) and not entry.get("name"):
+            return entry | {"name": name_in(str(entry.get("function")))}
+        return entry
+
+    @property
+    def score(self) -> Score:
+        """The function is imported only when the score is computed, so a report does without it."""
+        needs: tuple[Need, ...] = ("probabilities",) if self.probabilities else ()
+        return Score(self.name, self._value, -1 if self.lower_is_better else 1, needs, False)
+
+    def _value(self, prediction: Prediction) -> float:
+        function, weighted = load(self.function), {}
+        guess: Any = prediction.predicted
+        if self.probabilities and (shares := prediction.probabilities) is not None:
+            guess = shares[:, 1] if prediction.n_classes == 2 else shares
+        if prediction.weights is not None:
+            if "sample_weight" not in inspect.signature(function).parameters:
+                raise InputError(f"the rows have weights, so {self.function} needs sample_weight")
+            weighted["sample_weight"] = prediction.weights.copy()
+        return function(prediction.truth.copy(), guess.copy(), **weighted)
