@@ -21,6 +21,7 @@ from metricbench.runner.hooks import (
 from metricbench.runner.lifeline import end_with_parent
 from metricbench.runner.locks import mark_as_running
 from metricbench.study.manifest import manifest_name, write_alone, write_manifest
+from metricbench.runner.fork_server import THREAD_LIMITS
 from metricbench.runner.fork_server.server import start_server
 
 min_version("9.27")

@@ -14,7 +14,8 @@ from metricbench.commands.options import READING, UNDERSTANDING, with_options
 from metricbench.data.schema import FileOptions, ReadOptions
 from metricbench.errors import InputError
 from metricbench.runner.command import snakemake_command
-from metricbench.runner.steps import exit_on_input_error
+from metricbench.runner.fork_server.server import start_server
+from metricbench.runner.steps import announce_compiling, exit_on_input_error
 from metricbench.tuning.scores import SCORES
 
 app = typer.Typer(
@@ -103,6 +104,7 @@ def compare(
     ] = None,
 ) -> None:
     """Compare distances on a file. Writes a report, and the best as a model."""
+    start_server()  # first, so that it imports its libraries while the file is read
     from metricbench.commands.compare import run_study
     from metricbench.commands.describe import entry_of
     from metricbench.commands.init import study_text
@@ -312,4 +314,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    announce_compiling()
     exit_on_input_error(app)

@@ -102,7 +102,7 @@ def test_the_bound_gives_the_radius_of_two_opposite_camps(questions, radius):
 def test_a_classifier_with_no_bound_stops_where_enumeration_does():
     y = np.repeat([0, 1], 4)
     frame = pd.DataFrame({f"q{place}": pd.Categorical(y) for place in range(40)})
-    model, encoder, moves = fitted("logistic_regression", frame, y)
+    model, encoder, moves = fitted("random_forest", frame, y)
     # 780 pairs of questions are tried, and 9,880 triples are too many.
     assert list(model.certify(encoder.transform(frame[3:5]), TopK(1, "share"), moves, None)) == [
         2,

@@ -1,6 +1,7 @@
 """Splits, scores, the search and a job's result, without the workflow around them."""
 
 import json
+import random
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from hypothesis import given
 from made_up import seeds, survey
 from sklearn import metrics
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -200,6 +202,8 @@ def test_encodings_share_the_trials_and_k_is_tuned():
     [
         ("lmnn", {"train": 3}, "too few rows"),
         (LOGISTIC | {"settings": {"C": -1}}, None, "'C' parameter"),
+        ({"name": "mladv", "settings": {"l1": 1e9}}, None, "collapsed"),
+        ({"name": "lmnn", "settings": {"mu": 0}}, None, "collapsed"),
         ({"name": "normal_dml", "settings": {"learning_rate": 1e20}}, None, "diverged"),
     ],
 )
@@ -285,10 +289,130 @@ def test_the_share_of_tied_rows():
 
 def test_a_result_file_is_refused_for_other_settings_or_a_later_format(tmp_path):
     job, path = job_of("euclidean"), tmp_path / "job.parquet"
-    write_result(path, job, run_job(job, table_of()), {})
-    assert read_result(path, job, ["status"])[0].to_pylist() == [{"status": "ok"}]
+    write_result(path, job, run_job(job, table_of()), versions={})
+    assert read_result(path, job)[0]["status"].to_pylist() == ["ok"]
     with pytest.raises(InputError, match="made with ties 'share', but the study asks for 'first'"):
-        read_result(path, replace(job, ties="first"), ["status"])
+        read_result(path, replace(job, ties="first"))
     parquet.write(path, "job", pa.table({"a": [1]}), version=99)
     with pytest.raises(InputError, match="format version 99.*upgrade"):
-        read_result(path, job, ["status"])
+        read_result(path, job)
+
+
+def test_no_flipped_bit_changes_a_result_unnoticed(tmp_path):
+    job, path = job_of("gower"), tmp_path / "job.parquet"
+    write_result(path, job, run_job(job, table_of()), versions={})
+    content, whole, named = path.read_bytes(), read_result(path, job)[0].to_pylist(), 0
+    for bit in np.random.default_rng(0).integers(0, 8 * len(content), 600):
+        flipped = bytearray(content)
+        flipped[bit // 8] ^= 1 << bit % 8
+        path.write_bytes(flipped)
+        try:
+            assert read_result(path, job)[0].to_pylist() == whole
+        except InputError as error:
+            named += str(path) in str(error)
+    assert named > 200
+
+
+def trials_of(method, **changes):
+    result = run_job(job_of(method, **changes), table_of())
+    return [(trial["settings"], trial["score"]) for trial in result["trials"]]
+
+
+def test_renaming_a_method_changes_none_of_its_draws():
+    assert trials_of({"name": "twin", "base": "level_metric"}) == trials_of("level_metric")
+    forest = {
+        "estimator": "sklearn.tree:ExtraTreeClassifier",
+        "search": {"ccp_alpha": {"low": 0, "high": 0.1}},
+    }
+    assert trials_of(forest | {"name": "one"}) == trials_of(forest | {"name": "other"})
+
+
+class Guesses(ClassifierMixin, BaseEstimator):
+    """Draws from all three global generators."""
+
+    def fit(self, X, y):
+        import torch
+
+        self.drawn_ = [random.random(), np.random.rand(), torch.rand(1).item()]  # noqa: NPY002
+        DRAWN.append(self.drawn_)
+        return self
+
+    def predict(self, X):
+        return np.zeros(len(X), int)
+
+
+DRAWN = []
+
+
+def test_each_job_seeds_the_global_generators():
+    job, last = job_of({"name": "own", "estimator": "test_job:Guesses"}), []
+    for seed in (0, 1, 0):
+        run_job(replace(job, seed=seed), table_of())
+        last.append(DRAWN[-1])
+    assert last[0] == last[2]
+    assert all(one != other for one, other in zip(last[0], last[1], strict=True))
+
+
+@pytest.mark.parametrize(
+    ("interval", "expected"),
+    [({"low": 2, "high": 4}, {2, 3, 4}), ({"low": 1, "high": 3, "log": True}, {1, 2, 3})],
+)
+def test_an_interval_of_whole_numbers_includes_both_ends(interval, expected):
+    tree = {"name": "tree", "estimator": "sklearn.tree:DecisionTreeClassifier"}
+    tried = trials_of(tree | {"search": {"max_depth": interval | {"integer": True}}}, trials=30)
+    assert {settings for settings, _ in tried} == {f'{{"max_depth":{depth}}}' for depth in expected}
+
+
+class Fails(LogisticRegression):
+    def fit(self, X, y):
+        if self.C > 1:
+            raise RuntimeError("out of GPU memory")
+        return super().fit(X, y)
+
+
+@pytest.mark.parametrize(
+    ("values", "status", "retried"),
+    [([1, 2], "ok", True), ([-1, 1], "ok", False), ([-1], "failed", True)],
+)
+def test_a_users_failure_gets_another_try_unless_it_was_only_a_bad_setting(values, status, retried):
+    own = {"name": "own", "estimator": "test_job:Fails", "search": {"C": values}}
+    result = run_job(job_of(own), table_of())
+    assert (result["status"], bool(result["retry"])) == (status, retried)
+
+
+def test_a_users_loss_curve_is_recorded_if_it_has_one():
+    network = {
+        "name": "own",
+        "estimator": "sklearn.neural_network:MLPClassifier",
+        "settings": {"max_iter": 5},
+    }
+    with pytest.warns(ConvergenceWarning):
+        found = run_job(job_of(network, measures=["curves"]), table_of())["measures"]
+    assert [step for name, step, _ in found if name == "objective"] == [0, 1, 2, 3, 4]
+    assert run_job(job_of(LOGISTIC, measures=["curves"]), table_of())["measures"] == []
+
+
+def test_a_race_keeps_the_best_third_after_each_fold():
+    grid, table, split = (
+        np.geomspace(1e-3, 1e3, 12).tolist(),
+        table_of(),
+        {"test": 0.25, "folds": 3},
+    )
+    job = job_of(
+        LOGISTIC | {"search": {"C": grid}}, split, score="log_loss", trials=12, racing=True
+    )
+    result, folds = run_job(job, table), split_table(table, Split(**split), "car", 0).folds
+    search = GridSearchCV(
+        make_pipeline(LevelEncoder(), LogisticRegression()),
+        {"logisticregression__C": grid}, scoring="neg_log_loss", cv=folds, refit=False,
+    ).fit(table.features, table.codes)  # fmt: skip
+    losses = -np.array([search.cv_results_[f"split{fold}_test_score"] for fold in range(3)])
+    second = np.argsort(losses[0])[:4]
+    third = second[np.argsort(losses[:2, second].mean(axis=0))[:2]]
+    n_folds = 1 + np.isin(range(12), second) + np.isin(range(12), third)
+    assert [not trial["dropped"] for trial in result["trials"]] == list(n_folds == 3)
+    expected = [losses[:count, place].mean() for place, count in enumerate(n_folds)]
+    assert [trial["score"] for trial in result["trials"]] == pytest.approx(expected)
+    assert json.loads(result["settings"]) == {
+        "C": grid[third[losses[:, third].mean(axis=0).argmin()]]
+    }

@@ -8,6 +8,11 @@ def step_command(step):
     return command.replace("{", "{{").replace("}", "}}") + f" {step}"
 
 
+def forking_command(step):
+    """For a step that spends its threads on processes, each of which has one."""
+    return "".join(f"{name}=1 " for name in THREAD_LIMITS) + step_command(step)
+
+
 def table_file(name):
     # Its name covers its content, so a table that is made again changes nothing.
     return ancient(f"{STUDY}/data/{name}.parquet")

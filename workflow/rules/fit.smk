@@ -43,10 +43,11 @@ rule model:
         f"{STUDY}/logs/models/{{dataset}}.log",
     conda:
         "../../envs/environment.yaml"
+    threads: 5 if workflow.local_exec else 1
     resources:
         mem_mb=lambda wildcards, attempt: 4000 * 2 ** (attempt - 1),
         runtime=lambda wildcards, attempt: 60 * 3 ** (attempt - 1),
     message:
         "save a model of {wildcards.dataset}"
     shell:
-        step_command("model") + " {input:q} {wildcards.dataset:q} {output:q} > {log:q} 2>&1"
+        forking_command("model") + " {input:q} {wildcards.dataset:q} {output:q} {threads} > {log:q} 2>&1"

@@ -1,6 +1,5 @@
 onstart:
     mark_as_running(STUDY)
-    end_with_parent()
     if any(job.rule.name == "collect" for job in workflow.dag.needrun_jobs()):
         # If this run fails, an older summary must not pass for its own.
         remove([*rules.report.output, *rules.collect.output, f"{STUDY}/models"])
@@ -8,6 +7,7 @@ onstart:
     if workflow.local_exec:
         start_server()
         lift_rate_limit(workflow)
+    end_with_parent()
 
 
 onsuccess:

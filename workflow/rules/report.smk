@@ -60,9 +60,10 @@ rule report:
     localrule: True
     conda:
         "../../envs/environment.yaml"
+    threads: 4
     params:
         folder=study_folder,
     message:
         "write the tables, plots and report"
     shell:
-        step_command("report") + " {params.folder:q} > {log:q} 2>&1"
+        forking_command("report") + " {params.folder:q} {threads} > {log:q} 2>&1"

@@ -6,7 +6,6 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from sklearn.utils.multiclass import check_classification_targets
 
 from metricbench._utils.arrays import Ints
 from metricbench.errors import InputError, unknown, wording
@@ -88,7 +87,11 @@ def check_settings(estimator: Any) -> None:
 
 def class_codes(y: Any) -> tuple[Any, Ints]:
     """The sorted classes of `y`, of which there must be two or more, and y as indices to them."""
-    check_classification_targets(y)
+    if not (isinstance(y, np.ndarray) and y.dtype.kind == "i" and y.ndim == 1):
+        # A saved model's classes are indices, so predicting is spared this slow import.
+        from sklearn.utils.multiclass import check_classification_targets
+
+        check_classification_targets(y)
     classes, codes = np.unique(y, return_inverse=True)
     if len(classes) < 2:
         raise InputError(f"the training rows have only one class, {classes.tolist()[0]!r}")

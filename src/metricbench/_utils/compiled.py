@@ -4,6 +4,7 @@ A kernel may call only kernels of its own file: numba renews a cached kernel whe
 changes, and would go on running a stale copy of anything defined elsewhere.
 """
 
+import logging
 import os
 from collections.abc import Callable
 from functools import cache
@@ -12,7 +13,11 @@ from typing import Any, TypeVar, cast
 
 import numba
 from filelock import BaseFileLock, FileLock
+from numba.core import event
 
+from metricbench.errors import wording
+
+LOG = logging.getLogger(__name__)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -39,3 +44,20 @@ def kernel(function: Function) -> Function:
 def _cache_lock(folder: str, process: int) -> BaseFileLock:
     """Re-entrant, since compiling a kernel compiles those that it calls. A fork needs its own."""
     return FileLock(Path(folder) / "kernels.lock", poll_interval=0.005)
+
+
+class _Announcer(event.Listener):
+    """Numba tells it of each compilation, and not of a kernel that is loaded from the cache."""
+
+    has_spoken = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.has_spoken and started.data["dispatcher"].__module__.startswith("metricbench."):
+            self.has_spoken = True
+            LOG.info(wording("Compiling numerical code. Later runs will skip this."))
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.arrays import Bools, Floats, Ints
 from metricbench.features.moves import Moves
 
 MOST_ENTRIES = 2**25
+MOST_PAIRED = 200  # moves
 
 
 def after_each_move(
@@ -32,3 +33,11 @@ def worst_gains(gains: Floats, first: Ints, most: int) -> Floats:
     """
     by_question = np.maximum(np.maximum.reduceat(gains, first[:-1]), 0)
     return np.cumsum(-np.sort(-by_question, axis=0)[:most], axis=0)
+
+
+def pairs_of_moves(first: Ints) -> Bools | None:
+    """Which two moves are in different questions, or None if the pairs are too many."""
+    if first[-1] > MOST_PAIRED:
+        return None
+    questions = np.repeat(np.arange(len(first) - 1), np.diff(first))
+    return questions[:, None] < questions

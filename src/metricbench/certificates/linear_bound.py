@@ -7,21 +7,23 @@ import numpy as np
 
 from metricbench._utils.arrays import Floats, Ints
 from metricbench.certificates.changes import after_each_move, worst_gains
+from metricbench.certificates.radii import Bound
 from metricbench.features.moves import Moves
 
 SLACK = 1e-9  # for rounding, as a share of the largest score
 
 
 @dataclass(frozen=True)
-class LinearBound:
+class LinearBound(Bound):
     """A class's score is a sum over the answers, so each rival's best r moves are its r largest."""
+
+    exact_up_to = np.inf
 
     scores: Callable[[Floats], Floats]
     """A column for each class. The highest wins."""
     moves: Moves
 
     def __call__(self, row: Floats, answers: Ints, winner: int, most: int) -> int:
-        """For a row whose class survives any one move."""
         found = after_each_move(self.scores, 1, self.moves, row, answers)
         if found is None:
             return 1
@@ -32,9 +34,11 @@ class LinearBound:
         return max(int(stands.sum()), 1)
 
 
-def constant_bound(row: Floats, answers: Ints, winner: int, most: int) -> int:
+class ConstantBound(Bound):
     """For a classifier that gives every row the same class."""
-    return most
+
+    def __call__(self, row: Floats, answers: Ints, winner: int, most: int) -> int:
+        return most
 
 
 def with_first_class(scores: Floats) -> Floats:

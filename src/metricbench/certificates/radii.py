@@ -4,7 +4,9 @@ Changes are put to the classifier itself while they are few enough, so its rule 
 whatever it is. Beyond that, a bound takes over if there is one.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,12 +14,23 @@ from metricbench._utils.arrays import Bools, Floats, Ints
 from metricbench.features.moves import Moves
 
 Predict = Callable[[Floats], Ints]
-Bound = Callable[[Floats, Ints, int, int], int]
-"""From a row, its answers, its class and the most that is wanted, to a radius of 1 or more."""
 
 MOST_VARIANTS = 2000  # of one row at one radius; all those at radius 1 are tried, however many
+FEW_VARIANTS = 300  # the same, beyond a bound that has settled the pairs
 ROWS_AT_ONCE = 256
 CELLS_AT_ONCE = 2**20
+STRIDE = 31
+ROUNDS = (range(1), range(1, 5), range(5, 14), range(14, STRIDE))
+"""Which of every `STRIDE` variants each round tries."""
+
+
+class Bound(ABC):
+    exact_up_to: ClassVar[float] = 1
+    """It settles the radii up to this one, so those changes need not be tried."""
+
+    @abstractmethod
+    def __call__(self, row: Floats, answers: Ints, winner: int, most: int) -> int:
+        """A radius from 1 to `most`, for a row whose class survives any one move."""
 
 
 def certified_radii(
@@ -39,17 +52,16 @@ def certified_radii(
 def _radii(X: Floats, moves: Moves, predict: Predict, bound: Bound | None, most: int) -> Ints:
     answers, classes, radii = moves.answers(X), predict(X), np.zeros(len(X), np.intp)
     targets = [moves.targets(row) for row in answers]
+    limit = FEW_VARIANTS if bound and bound.exact_up_to > 1 else MOST_VARIANTS
     for size in range(1, most + 1):
-        variants = {
-            row: _combinations(targets[row], moves, size)
-            for row in np.flatnonzero(radii == size - 1)
-            if size == 1 or _count(targets[row], moves, size) <= MOST_VARIANTS
-        }
-        if not variants:
+        if bound and 1 < size <= bound.exact_up_to:
             continue
-        rows = np.repeat(list(variants), [len(found) for found in variants.values()])
-        kept = _kept(X, answers, classes, rows, np.vstack(list(variants.values())), moves, predict)
-        for row in np.setdiff1d(list(variants), rows[~kept]):
+        variants = {
+            int(row): _combinations(targets[row], moves, size)
+            for row in np.flatnonzero(radii == size - 1)
+            if size == 1 or _count(targets[row], moves, size) <= limit
+        }
+        for row in _unchanged(X, answers, classes, variants, moves, predict):
             radii[row] = size
             if bound and size == 1 < most:
                 radii[row] = bound(X[row], answers[row], int(classes[row]), most)
@@ -64,6 +76,29 @@ def largest_tried(X: Floats, radii: Ints, moves: Moves, most: int) -> int:
         if any(_count(targets[row], moves, size) > MOST_VARIANTS for row in stopped):
             return size - 1
     return most
+
+
+def _unchanged(
+    X: Floats,
+    answers: Ints,
+    classes: Ints,
+    variants: dict[int, Ints],
+    moves: Moves,
+    predict: Predict,
+) -> list[int]:
+    """The rows whose class survives all their variants.
+
+    Most others fail on one of a few, so the variants are tried in rounds of growing samples.
+    """
+    for places in ROUNDS:
+        tried = {
+            row: own[np.isin(np.arange(len(own)) % STRIDE, places)] for row, own in variants.items()
+        }
+        rows = np.repeat(np.array(list(tried), np.intp), [len(own) for own in tried.values()])
+        if len(rows):
+            kept = _kept(X, answers, classes, rows, np.vstack(list(tried.values())), moves, predict)
+            variants = {row: variants[row] for row in np.setdiff1d(list(variants), rows[~kept])}
+    return list(variants)
 
 
 def _kept(

@@ -18,6 +18,7 @@ import numpy as np
 from metricbench._utils.arrays import Floats, Ints
 from metricbench._utils.compiled import kernel
 from metricbench.certificates.changes import after_each_move
+from metricbench.certificates.radii import Bound
 from metricbench.features.moves import Moves
 from metricbench.neighbors.ranking import TOLERANCE
 
@@ -25,7 +26,7 @@ SPARE_FRIENDS = 10  # beyond k; leaving out the far ones weakens the bound a lit
 
 
 @dataclass(frozen=True)
-class TopKBound:
+class TopKBound(Bound):
     distances: Callable[[Floats], Floats]
     """From queries to their squared distances, or dissimilarities, to the training rows."""
     codes: Ints
@@ -33,7 +34,6 @@ class TopKBound:
     moves: Moves
 
     def __call__(self, row: Floats, answers: Ints, winner: int, most: int) -> int:
-        """For a row whose class survives any one move."""
         found = after_each_move(self.distances, len(self.codes), self.moves, row, answers)
         if found is None:
             return 1

@@ -5,26 +5,25 @@ from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_complex_dtype, is_numeric_dtype, is_string_dtype
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.arrays import Floats
 from metricbench._utils.checks import Limits, OneOf, check_settings
+from metricbench.data.encoder import Encoder
 from metricbench.errors import InputError
 from metricbench.features.encoded import with_layout
-from metricbench.features.layout import Feature, Kind
 
-Encoder = TypeVar("Encoder", bound="LevelEncoder")
+Wrapped = TypeVar("Wrapped", bound="LevelEncoder")
 
 
-def _passing_on_its_layout(encoder: type[Encoder]) -> type[Encoder]:
+def _passing_on_its_layout(encoder: type[Wrapped]) -> type[Wrapped]:
     """Wraps `transform` outside scikit-learn's own wrapper, which may make a DataFrame of it."""
     transform = encoder.transform
 
     @wraps(transform)
-    def with_its_layout(self: Encoder, X: Any) -> Any:
+    def with_its_layout(self: Wrapped, X: Any) -> Any:
         return with_layout(transform(self, X), self.layout_)
 
     encoder.transform = with_its_layout  # type: ignore[method-assign]
@@ -89,20 +88,8 @@ class LevelEncoder(TransformerMixin, BaseEstimator):
             The fitted encoder.
         """
         check_settings(self)
-        layout: list[Feature] = []
-        self._medians, self._scalings = [], []
-        for name, values in self._columns(X, reset=True):
-            kind, levels = _kind_and_levels(name, values)
-            one_column = kind == "numeric" or (kind == "ordinal" and self.encoding == "int")
-            start = layout[-1].stop if layout else 0
-            feature = Feature(name, kind, levels, start, start + (1 if one_column else len(levels)))
-            numbers = _numbers(feature, values)
-            known = np.sort(numbers[~np.isnan(numbers)])
-            known = known if len(known) else np.zeros(1)
-            self._medians.append(known[(len(known) - 1) // 2])
-            self._scalings.append((known.mean(), known.std() if known[0] < known[-1] else 1.0))
-            layout.append(feature)
-        self.layout_ = tuple(layout)
+        self._encoder = Encoder.fitted(self._columns(X, reset=True), self.encoding, self.keep_gaps)
+        self.layout_ = self._encoder.layout
         return self
 
     def transform(self, X: Any) -> Floats:
@@ -118,28 +105,8 @@ class LevelEncoder(TransformerMixin, BaseEstimator):
         encoded : ndarray of shape (n_samples, n_encoded_columns)
             The columns of each feature, where `layout_` says.
         """
-        return self._encode(X)
-
-    def _encode(self, X: Any) -> Floats:
-        """Always a plain array, whatever scikit-learn's `transform_output` is set to."""
         check_is_fitted(self)
-        columns = self._columns(X, reset=False)
-        encoded = np.empty((len(columns[0][1]), self.layout_[-1].stop))
-        for feature, (_, values), median, (mean, deviation) in zip(
-            self.layout_, columns, self._medians, self._scalings, strict=True
-        ):
-            numbers = _numbers(feature, values)[:, None]
-            filled = np.where(np.isnan(numbers), median, numbers)
-            steps = np.arange(feature.stop - feature.start)
-            if feature.kind == "numeric":
-                encoded[:, feature.columns] = (filled - mean) / deviation
-            elif feature.kind == "nominal":
-                encoded[:, feature.columns] = numbers == steps
-            else:
-                encoded[:, feature.columns] = filled + 1 if len(steps) == 1 else filled >= steps
-            if self.keep_gaps and feature.kind != "nominal" and len(steps) == 1:
-                encoded[np.isnan(numbers[:, 0]), feature.start] = np.nan
-        return encoded
+        return self._encoder.encode(self._columns(X, reset=False))
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         """Name the encoded columns, as in "age", "ward=north" and "pain>=high".
@@ -193,52 +160,3 @@ class LevelEncoder(TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
-
-
-def _kind_and_levels(name: str, values: pd.Series) -> tuple[Kind, tuple[Any, ...]]:
-    if isinstance(values.dtype, pd.CategoricalDtype) and len(values.cat.categories):
-        return "ordinal" if values.cat.ordered else "nominal", tuple(values.cat.categories)
-    if values.dtype == np.float64 and not np.isnan(values.to_numpy()).all():
-        return "numeric", ()  # as below, but quick enough for thousands of columns
-    values = values.dropna().infer_objects()
-    if len(values) == 0:
-        return "nominal", ()
-    if is_bool_dtype(values):
-        return "nominal", (False, True)
-    if is_numeric_dtype(values) and not is_complex_dtype(values):
-        return "numeric", ()
-    if is_string_dtype(values.dtype):
-        return "nominal", tuple(sorted(values.unique(), key=str))
-    raise InputError(f"column {name!r} has dtype {values.dtype}; make it numeric or Categorical")
-
-
-def _numbers(feature: Feature, values: pd.Series) -> Floats:
-    """A numeric column's values, or each level's position from 0. NaN stands for unknown."""
-    if feature.kind == "numeric":
-        numbers = values.to_numpy() if values.dtype == np.float64 else _as_floats(feature, values)
-        if np.isinf(numbers).any():
-            raise InputError(f"column {feature.name!r} has an infinite value")
-        return numbers
-    positions = _positions(feature.levels, values)
-    strays = (positions < 0) & values.notna().to_numpy()
-    if feature.kind == "ordinal" and strays.any():
-        raise InputError(
-            f"column {feature.name!r} has the level {values[strays].tolist()[0]!r}, "
-            f"which has no place in its order {list(feature.levels)}"
-        )
-    return np.where(positions < 0, np.nan, positions)
-
-
-def _positions(levels: tuple[Any, ...], values: pd.Series) -> Ints:
-    codes, found = pd.factorize(values)
-    place = {level: position for position, level in enumerate(levels)}
-    return np.array([*(place.get(level, -1) for level in found), -1])[codes]
-
-
-def _as_floats(feature: Feature, values: pd.Series) -> Floats:
-    if isinstance(values.dtype, pd.CategoricalDtype):
-        values = values.astype(object)
-    try:
-        return pd.to_numeric(values).to_numpy(np.float64, na_value=np.nan)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"column {feature.name!r} was numeric in fit: {error}") from None

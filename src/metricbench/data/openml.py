@@ -1,4 +1,4 @@
-"""From an OpenML data set's id to a typed table. It is understood as a user's DataFrame is."""
+"""From an OpenML data set's id to a typed table. It is understood as a user's ARFF file is."""
 
 import hashlib
 from pathlib import Path
@@ -23,6 +23,7 @@ def prepare_openml(recipe: OpenmlRecipe) -> Table:
     if len(targets) != 1:
         raise InputError(f"OpenML's data set {recipe.data_id} has no single target; give `target`")
     sheet = from_frame(fetched.frame)
+    sheet.declared.clear()  # ARFF calls every list of levels nominal, even a scale
     sheet.sha256 = hashlib.sha256(fetched.frame.to_csv(lineterminator="\n").encode()).hexdigest()
     options = recipe.options.model_copy(update={"target": targets[0]})
     return prepare_sheet(sheet, recipe.model_copy(update={"options": options}))

@@ -43,6 +43,12 @@ class Table:
     def class_names(self) -> list[str]:
         return self.target.cat.categories.tolist()
 
+    def relative_weights(self, rows: Ints | slice) -> Floats | None:
+        """With a mean of 1. Weights say whom a row stands for, and add nothing to the evidence."""
+        if self.weights is None:
+            return None
+        return self.weights[rows] / (self.weights[rows].mean() or 1)
+
 
 def typed(values: pd.Series, column: Column) -> pd.Series:
     """`values` with the dtype that stands for `column`'s kind."""

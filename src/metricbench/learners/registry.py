@@ -71,6 +71,7 @@ METHODS = {
     "mladv": _method(
         "MLadv",
         "mladv:MLadv",
+        racing_settings={"max_iter": 30},
         records=("objective", "mladv"),
         colour="#D55E00",
         reference="Yang, Dong, Guo and Xue (2020). Metric learning for categorical and ambiguous "
@@ -79,6 +80,7 @@ METHODS = {
     "ord_lmnn": _method(
         "Ord-LMNN",
         "ord_lmnn:OrdLMNN",
+        racing_settings={"max_iter": 25},
         input="int",
         stored_as="metricbench.learners.ord_lmnn.distance:ExpectedDistance",
         records=("objective",),

@@ -27,9 +27,10 @@ from metricbench.data.reading.sheet import as_pandas, distinct_names, from_frame
 from metricbench.data.table import Table
 from metricbench.errors import InputError
 from metricbench.learners.registry import METHODS
-from metricbench.models.model import Model, fit_model
+from metricbench.models.model import Model
 from metricbench.models.model_file import load_model, save_model
 from metricbench.models.similar import similar_rows
+from metricbench.models.training import fit_model
 from metricbench.neighbors.distance import Embedding
 from metricbench.neighbors.euclidean import blocks
 from metricbench.neighbors.knn import favouring

@@ -22,7 +22,7 @@ def explain(model: Model) -> list[dict[str, Any]]:
     Distances are scaled so that the largest of any question is 1.
     """
     shares = question_shares(model)
-    listed = [f for f in model.encoder.layout_ if 0 < len(f.levels) <= MOST_LEVELS]
+    listed = [f for f in model.encoder.layout if 0 < len(f.levels) <= MOST_LEVELS]
     levels = {feature.name: list(feature.levels) for feature in listed}
     distances = {feature.name: _between_levels(model, feature) for feature in listed}
     largest = max((matrix.max() for matrix in distances.values()), default=0) or 1
@@ -44,7 +44,7 @@ def question_shares(model: Model) -> dict[str, float]:
         model.encoded(features.iloc[random.randint(len(features), size=MOST_ROWS)]) for _ in "ab"
     )
     moved = {}
-    for feature in model.encoder.layout_:
+    for feature in model.encoder.layout:
         swapped = rows.copy()
         swapped[:, feature.columns] = partners[:, feature.columns]
         moved[feature.name] = float(np.mean(model.distance.paired(rows, swapped) ** 2))
@@ -76,7 +76,7 @@ def effects(model: Model, answers: dict[str, list[Any]]) -> dict[str, Floats]:
     for name, own in answers.items():
         given[name] = pd.array(own + own[:1] * (longest - len(own)), dtype=features[name].dtype)
     X, encoded, found = model.encoded(features.iloc[drawn]), model.encoded(given), {}
-    for feature in model.encoder.layout_:
+    for feature in model.encoder.layout:
         if count := len(answers.get(feature.name, [])):
             rows = np.tile(X, (count, 1))
             rows[:, feature.columns] = encoded[:count, feature.columns].repeat(len(X), axis=0)

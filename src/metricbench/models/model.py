@@ -9,7 +9,7 @@ import pandas as pd
 from metricbench._utils.arrays import Floats, Ints
 from metricbench.certificates.radii import certified_radii
 from metricbench.data.description import Description
-from metricbench.data.encoding import LevelEncoder
+from metricbench.data.encoder import Encoder
 from metricbench.data.inference.decimal_marks import Mark
 from metricbench.data.inference.new_rows import new_rows
 from metricbench.data.reading.sheet import Sheet
@@ -20,16 +20,13 @@ from metricbench.learners.predictors import Predictor
 from metricbench.neighbors.distance import Distance, Embedding
 from metricbench.neighbors.knn import Classified
 from metricbench.neighbors.votes import Vote
-from metricbench.tuning.spec import Tuning
-from metricbench.tuning.splits import stratified_folds
-from metricbench.tuning.tuner import Tuner
 
 
 @dataclass(frozen=True)
 class Model:
     table: Table
     """The rows that it was fitted to."""
-    encoder: LevelEncoder
+    encoder: Encoder
     predictor: Predictor
     vote: Vote
     method: str
@@ -57,7 +54,7 @@ class Model:
         return new_rows(sheet, self.description.used_columns, decimal)
 
     def encoded(self, features: pd.DataFrame) -> Floats:
-        return self.encoder._encode(features)
+        return self.encoder.encode(features.items())
 
     def coordinates(self, X: Floats) -> Floats:
         if not isinstance(self.distance, Embedding):
@@ -86,18 +83,7 @@ class Model:
     def certify(self, X: Floats, up_to: int | None = None, threshold: float | None = None) -> Ints:
         """For each row, how many answers can change without changing its class."""
         open_ended = {c.name for c in self.description.columns if c.has_other_levels}
-        moves = Moves.of_layout(self.encoder.layout_, open_ended)
+        moves = Moves.of_layout(self.encoder.layout, open_ended)
         if threshold is None:
             return self.predictor.certify(X, self.vote, moves, up_to)
         return certified_radii(X, moves, lambda X: self.classify(X, threshold).labels, None, up_to)
-
-
-def fit_model(method: str, tuning: Tuning, table: Table, n_folds: int, seed: int) -> Model:
-    """Tune by cross-validation on all the rows, then fit the winner to them."""
-    everything, tuner = np.arange(len(table.target)), Tuner(tuning, table, seed)
-    outcome = tuner.tune(stratified_folds(table, everything, n_folds, seed))
-    if (winner := outcome.winner) is None:
-        raise InputError(f"{method} could not be fitted: {outcome.trials[-1].reason}")
-    encoder, (rows,) = tuner.encoded(winner.encoding, everything)
-    predictor = tuner.fit(winner.settings, encoder, rows)
-    return Model(table, encoder, predictor, winner.vote, method, tuning.settings | winner.settings)

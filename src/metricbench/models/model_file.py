@@ -9,7 +9,7 @@ from typing import Any
 
 from metricbench._utils import parquet
 from metricbench._utils.imports import load
-from metricbench.data.encoding import LevelEncoder
+from metricbench.data.encoder import Encoder
 from metricbench.data.table_file import save_table, stored_table
 from metricbench.errors import InputError
 from metricbench.learners.predictors import NeighborPredictor
@@ -18,7 +18,6 @@ from metricbench.models.explain import explain
 from metricbench.models.model import Model
 from metricbench.neighbors.distance import Distance, TrainingRows
 from metricbench.neighbors.votes import TopK, Vote, vote_from_json
-from metricbench.tuning.tuner import relative_weights
 
 
 def save_model(model: Model, path: Path, **more: Any) -> None:
@@ -26,7 +25,7 @@ def save_model(model: Model, path: Path, **more: Any) -> None:
         raise InputError(
             f"only a distance can be saved, or logistic regression, and {model.method} is neither"
         )
-    _class_of(numbers["kind"])  # so that nothing is saved that could not be loaded
+    _class_of(numbers["kind"], model.method)  # so that nothing is saved that could not be loaded
     is_distance = model.predictor.distance is not None
     more |= (
         {"distance": numbers, "questions": explain(model)}
@@ -54,13 +53,13 @@ def load_model(path: Path) -> tuple[Model, dict[str, Any]]:
     stored, header = parquet.read(path, "model")
     try:
         table = stored_table(stored, header)
-        encoder = LevelEncoder(header["encoding"], header.get("keep_gaps", False))
-        encoder.fit(table.features)
-        training = TrainingRows(encoder._encode(table.features), table.codes, encoder.layout_)
+        keep_gaps = header.get("keep_gaps", False)
+        encoder = Encoder.fitted(table.features.items(), header["encoding"], keep_gaps)
+        training = TrainingRows(encoder.encode(table.features.items()), table.codes, encoder.layout)
         numbers = header.get("distance") or header["classifier"]
-        predictor = _class_of(numbers["kind"]).from_numbers(numbers, training)
+        predictor = _class_of(numbers["kind"], header["method"]).from_numbers(numbers, training)
         if isinstance(predictor, Distance):
-            weights = relative_weights(table, slice(None))
+            weights = table.relative_weights(slice(None))
             predictor = NeighborPredictor(
                 distance=predictor, X=training.X, codes=training.codes, weights=weights
             )
@@ -76,8 +75,10 @@ def _vote_of(header: dict[str, Any]) -> Vote:
     return vote_from_json(header["vote"])
 
 
-def _class_of(kind: str) -> Any:
-    for method in METHODS.values():
+def _class_of(kind: str, likely: str) -> Any:
+    """Looking at a class imports it, so the `likely` method's goes first, and torch's last."""
+    for name in sorted(METHODS, key=lambda name: (name != likely, METHODS[name].gpu)):
+        method = METHODS[name]
         if method.stored_as and (stored_as := load(method.stored_as)).kind == kind:
             return stored_as
     raise KeyError(f"no method's entry has a stored_as of the kind {kind!r}")

@@ -3,6 +3,7 @@
 import base64
 import io
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from metricbench._utils import parquet
 from metricbench._utils.files import write_text
+from metricbench._utils.forked import forked_map
 from metricbench.data.table_file import origin_of
 from metricbench.report.file_section import OwnFile
 from metricbench.report.latex import latex
@@ -31,12 +33,12 @@ from metricbench.study.collect import collect
 PARTIAL_REPORT = "partial-report.html"
 
 
-def main(study_folder: str) -> None:
+def main(study_folder: str, cores: str = "1") -> None:
     folder = Path(study_folder)
-    write_report(load_study(folder), folder / "models", folder)
+    write_report(load_study(folder), folder / "models", folder, int(cores))
 
 
-def write_report(study: Study, models_folder: Path, folder: Path) -> None:
+def write_report(study: Study, models_folder: Path, folder: Path, cores: int = 1) -> None:
     tables, ranks, found = main_tables(study), ranking(study), list(verdicts(study))
     files = list(_own_files(study, found, models_folder))
     write_text(folder / "table.csv", study.summary.to_csv(index=False, lineterminator="\n"))
@@ -56,16 +58,15 @@ def write_report(study: Study, models_folder: Path, folder: Path) -> None:
     ]
     write_text(folder / "verdict.txt", "".join(f"{line}\n" for line in lines))
 
-    def saved(plots: Iterator[Plot]) -> list[dict[str, Any]]:
-        embedded = []
-        for plot in plots:
-            plot.save(folder / "plots")
-            embedded.append(_embedded(plot, (folder / "plots" / f"{plot.name}.png").read_bytes()))
-        return embedded
+    def saved(plot: Plot) -> dict[str, Any]:
+        plot.save(folder / "plots")
+        return _embedded(plot, (folder / "plots" / f"{plot.name}.png").read_bytes())
 
-    own = [(file, saved(file.plots())) for file in files]
+    groups = [list(_plots(study, ranks)), *(list(file.plots()) for file in files)]
+    embedded = iter(forked_map(saved, [plot for group in groups for plot in group], cores))
+    shared, *own = [list(islice(embedded, len(group))) for group in groups]
     # Last, so that a report that exists stands for all the rest.
-    page = _page(study, found, ranks, saved(_plots(study, ranks)), own, partial=False)
+    page = _page(study, found, ranks, shared, list(zip(files, own, strict=True)), partial=False)
     write_text(folder / "report.html", page)
     (folder / PARTIAL_REPORT).unlink(missing_ok=True)
 

@@ -1,8 +1,10 @@
 """What a rule can ask `workflow/scripts/step.py` to do. Each step takes text as its arguments."""
 
 import errno
+import logging
 import sys
 from collections.abc import Callable
+from functools import cache
 
 from metricbench._utils.imports import load
 from metricbench.errors import InputError
@@ -34,3 +36,11 @@ def exit_on_input_error(main: Callable[..., object], *arguments: object) -> None
         if error.errno not in DISK_FAULTS:
             raise
         sys.exit(f"Error: {error}")
+
+
+@cache
+def announce_compiling() -> None:
+    """Have a first run say why it is slow. From Python that is left to the caller's logging."""
+    log = logging.getLogger("metricbench._utils.compiled")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)

@@ -101,6 +101,7 @@ def _protocol(config: Config) -> dict[str, Any]:
         "score": config.own_score.model_dump() if config.own_score else config.score,
         "trials": config.trials,
         "vote": config.vote or usual_vote(config.scorer),
+        "racing": config.racing,
         "ties": config.ties,
         "neighbors": sorted(config.neighbors),
     }

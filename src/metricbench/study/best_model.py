@@ -4,6 +4,7 @@ A classifier that beats every distance is saved beside it, if a model's file can
 """
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,11 @@ from metricbench._utils.arrays import Ints
 from metricbench.data.table import Table
 from metricbench.data.table_file import load_table
 from metricbench.errors import InputError
+from metricbench.learners.registry import METHODS
 from metricbench.models.explain import map_of_rows
-from metricbench.models.model import Model, fit_model
+from metricbench.models.model import Model
 from metricbench.models.model_file import save_model
+from metricbench.models.training import fit_model
 from metricbench.neighbors.votes import NO_VOTE, Soft, TopK, Vote
 from metricbench.study.findings import findings
 from metricbench.study.job import job_setup
@@ -25,7 +28,9 @@ from metricbench.tuning.spec import VOTES
 from metricbench.tuning.splits import seed_from
 
 
-def main(manifest: str, scores_file: str, table_file: str, dataset: str, output: str) -> None:
+def main(
+    manifest: str, scores_file: str, table_file: str, dataset: str, output: str, cores: str = "1"
+) -> None:
     planned = json.loads(Path(manifest).read_text(encoding="utf-8"))
     jobs = {
         (job["method"], job["encoding"], job["seed"]): Job(**job)
@@ -58,10 +63,14 @@ def main(manifest: str, scores_file: str, table_file: str, dataset: str, output:
         save_model(model, Path(output).with_name(f"{dataset}+{model.method}.parquet"), **about)
     model, about = fitted(distances[0])
     own = scores[scores["status"] == "ok"].groupby(["method", "encoding"]).get_group(distances[0])
-    splits = [_as_tested(jobs[*distances[0], row.seed], row, table) for row in own.itertuples()]
-    save_model(
-        model, Path(output), **about, findings=findings(model, splits), map=map_of_rows(model)
+    refits: list[Any] = [
+        partial(_as_tested, jobs[*distances[0], row.seed], row, table) for row in own.itertuples()
+    ]
+    # CUDA does not survive a fork.
+    found = findings(
+        model, refits, 1 if METHODS[planned["bases"][model.method]].gpu else int(cores)
     )
+    save_model(model, Path(output), **about, findings=found, map=map_of_rows(model))
 
 
 def _as_tested(job: Job, result: Any, table: Table) -> tuple[Model, Ints]:

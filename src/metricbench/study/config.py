@@ -277,6 +277,9 @@ class Config(Strict):
     baselines: Annotated[list[Label], BeforeValidator(as_list), DISTINCT] = []
     """[Stored results to join](benchmarking.md): a published study's name, a folder, or a list of
     those. Keys that are left out, other than `name` and `methods`, are then the first one's."""
+    racing: bool = False
+    """[A quicker search](methods.md#racing): poor settings are dropped after a fold, and slow
+    solvers stop sooner."""
 
     @model_validator(mode="before")
     @classmethod

@@ -1,11 +1,13 @@
 """What matters to a study's saved model, and whether the fits to each split say the same."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.forked import forked_map
 from metricbench.models.explain import effects, question_shares, usual_answers
 from metricbench.models.model import Model
 from metricbench.tuning.rows import Rows
@@ -29,8 +31,10 @@ class Effect:
         return self.probabilities[1] - self.probabilities[0]
 
 
-def findings(model: Model, by_split: list[tuple[Model, Ints]]) -> list[dict[str, Any]]:
-    """The largest effects first. `by_split` has each split's model and test rows."""
+def findings(
+    model: Model, refits: list[Callable[[], tuple[Model, Ints]]], cores: int
+) -> list[dict[str, Any]]:
+    """The largest effects first. Each of `refits` gives a split's model and test rows."""
     shares, features = question_shares(model), model.table.features
     examined = sorted(shares, key=lambda name: -shares[name])[:MOST_EXAMINED]
     answers = {name: own for name in examined if len(own := usual_answers(features[name])) > 1}
@@ -39,8 +43,12 @@ def findings(model: Model, by_split: list[tuple[Model, Ints]]) -> list[dict[str,
         for name, means in effects(model, answers).items()
     }
     kept = dict(sorted(found.items(), key=lambda item: -abs(item[1].gap))[:MOST_KEPT])
-    agreeing = [_agreeing(*split, kept) for split in by_split]
-    split_shares = [question_shares(own) for own, _ in by_split]
+
+    def on_split(refit: Callable[[], tuple[Model, Ints]]) -> tuple[set[str], dict[str, float]]:
+        own, test = refit()
+        return _agreeing(own, test, kept), question_shares(own)
+
+    agreeing, split_shares = zip(*forked_map(on_split, refits, cores), strict=True)
     return [
         {
             "name": name,
@@ -85,7 +93,7 @@ def _agreeing(model: Model, test: Ints, wanted: dict[str, Effect]) -> set[str]:
         tested = Rows(X, table.codes[rows], n_classes, weights)
         return SCORES["log_loss"](*tested.predictions(model.predictor, [model.vote]))
 
-    X, columns = model.encoded(features), {one.name: one.columns for one in model.encoder.layout_}
+    X, columns = model.encoded(features), {one.name: one.columns for one in model.encoder.layout}
     unshuffled, agreeing = loss(X), set()
     for name, means in effects(model, {name: one.answers for name, one in wanted.items()}).items():
         effect, shuffled = wanted[name], X.copy()

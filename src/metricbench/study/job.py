@@ -74,7 +74,7 @@ def run_job(job: Job, table: Table, debugging: bool = False) -> dict[str, Any]:
         "n_validation": 0 if parts.refit else len(parts.folds[0][1]),
         "n_test": len(parts.test),
         "n_trials": len(outcome.trials),
-        "n_failed_trials": sum(trial.score is None for trial in outcome.trials),
+        "n_failed_trials": sum(bool(trial.reason) for trial in outcome.trials),
         "trials": list(map(_record_of, outcome.trials)),
         "retry": next((trial.reason for trial in outcome.trials if trial.may_pass), ""),
     }
@@ -95,7 +95,7 @@ def run_job(job: Job, table: Table, debugging: bool = False) -> dict[str, Any]:
             predictor = tuner.fit(winner.settings, encoder, train)
         result["search_seconds"] = cpu_seconds() - start
         (prediction,) = test.predictions(predictor, [winner.vote])
-        run = Run(job, predictor, winner.vote, encoder.layout_, train, test, prediction)
+        run = Run(job, predictor, winner.vote, encoder.layout, train, test, prediction)
         tested = _scored(run, winner, tuner.table, parts.test)
     except (MemoryError, OSError):
         raise

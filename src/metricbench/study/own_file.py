@@ -27,4 +27,5 @@ STUDY: dict[str, Any] = {
     "measures": USUAL_MEASURES,
     "variants": [],
     "vote": None,
+    "racing": True,
 }

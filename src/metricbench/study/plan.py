@@ -105,6 +105,7 @@ def _jobs(
             vote=entry.vote,
             study_vote=config.vote,
             own_score=config.own_score,
+            racing=config.racing,
         )
         job = Job(
             **vars(tuning),

@@ -51,6 +51,7 @@ LISTS = {
         "seconds": REAL,
         "reason": TEXT,
         **VOTE,
+        "dropped": pa.bool_(),
     },
     "measures": {"measure": TEXT, "step": WHOLE, "value": REAL},
     "predictions": {

@@ -1,22 +1,26 @@
 """Seeded search over a list of (train, validation) folds."""
 
 import logging
+import math
 import time
+import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from metricbench._utils.arrays import Floats
 from metricbench.errors import InputError, wording
 from metricbench.learners.predictors import Predictor
 from metricbench.learners.space import Stage
 from metricbench.neighbors.votes import NO_VOTE, Soft, Vote
 from metricbench.tuning.draws import draw
-from metricbench.tuning.prediction import Prediction
 from metricbench.tuning.rows import Rows
 from metricbench.tuning.scores import SCORES, Score
 
+RACING_FACTOR = 3
+FEWEST_IN_RACE = 2
 LOG = logging.getLogger(__name__)
 LASTING = (ValueError, ArithmeticError)
 """The errors that mean a method cannot fit these rows with these settings."""
@@ -39,6 +43,8 @@ class Trial:
     """Why there is no score."""
     may_pass: bool = False
     """Whether that reason, such as a full GPU, may be gone at another try."""
+    dropped: bool = False
+    """Whether it fell out of a race, so that its score is of the first folds alone."""
 
 
 @dataclass(frozen=True)
@@ -46,15 +52,29 @@ class Outcome:
     trials: list[Trial]
     winner: Trial | None
     predictor: Predictor | None
-    """The winner as fitted to the first fold."""
+    """The winner as fitted to the first fold, if it has been kept."""
     score: Score
     """What the trials were scored by."""
 
 
 def best_of(trials: Sequence[Trial | None], score: Score) -> Trial | None:
-    """The first with the best score, if any has one."""
-    scored = [trial for trial in trials if trial and trial.score is not None]
+    """The first with the best score over all the folds, if any has one."""
+    scored = [trial for trial in trials if trial and trial.score is not None and not trial.dropped]
     return max(scored, key=lambda trial: score.sign * (trial.score or 0), default=None)
+
+
+@dataclass
+class _Entrant:
+    """A trial that is under way. Its lists have a row per fold so far, and a column per vote."""
+
+    trial: Trial
+    scores: list[list[float]] = field(default_factory=list)
+    merits: list[list[float]] = field(default_factory=list)
+    """In the score that chooses the vote, with higher being better."""
+
+    @property
+    def n_folds(self) -> int:
+        return len(self.scores)
 
 
 @dataclass(frozen=True)
@@ -69,59 +89,101 @@ class Search:
     score: Score
     failures: tuple[type[Exception], ...]
     """The errors that mean a method cannot fit these rows. Any other stops the job."""
+    racing: bool = False
+    """Whether only the best third of the settings go on after each fold."""
 
     def run(self, stages: list[Stage], n_trials: int, seed: int) -> Outcome:
         trials: list[Trial] = []
         chosen: dict[str, Any] = {}
         for number, stage in enumerate(stages):
-            last = number == len(stages) - 1
-            winner, predictor = None, None
-            for drawn in draw(stage.choices, n_trials if last else None, seed):
-                trial, fitted = self._try(number, chosen | drawn | stage.fixed)
-                trials.append(trial)
-                if best_of([winner, trial], self.score) is trial:
-                    winner, predictor = trial, fitted
-            if winner:
-                chosen |= {name: winner.settings[name] for name in stage.choices}
-        return Outcome(trials, winner, predictor, self.score)
+            drawn = draw(stage.choices, n_trials if number == len(stages) - 1 else None, seed)
+            untried = [Trial(number, self.encoding, chosen | own | stage.fixed) for own in drawn]
+            racing = self.racing and len(self.validation) > 1
+            outcome = self._race(untried) if racing else self._try_in_turn(untried)
+            trials += outcome.trials
+            if outcome.winner:
+                chosen |= {name: outcome.winner.settings[name] for name in stage.choices}
+        return replace(outcome, trials=trials)
 
-    def _try(self, stage: int, settings: dict[str, Any]) -> tuple[Trial, Predictor | None]:
-        start, trial, predictor = time.perf_counter(), Trial(stage, self.encoding, settings), None
+    def _try_in_turn(self, untried: list[Trial]) -> Outcome:
+        trials, winner, kept = [], None, None
+        for entrant in map(_Entrant, untried):
+            first = self._advance(entrant)
+            while not entrant.trial.reason and entrant.n_folds < len(self.validation):
+                self._advance(entrant)
+            trials.append(entrant.trial)
+            if best_of([winner, entrant.trial], self.score) is entrant.trial:
+                winner, kept = entrant.trial, first
+        return Outcome(trials, winner, kept, self.score)
+
+    def _race(self, untried: list[Trial]) -> Outcome:
+        entrants = [_Entrant(trial) for trial in untried]
+        for n_folds in range(1, len(self.validation) + 1):
+            # If leaders fail on this fold, the next best take their places.
+            places, standing = self._places(len(entrants), n_folds), self._standing(entrants)
+            for entrant in standing:
+                while places and not entrant.trial.reason and entrant.n_folds < n_folds:
+                    self._advance(entrant)
+                places -= bool(places and not entrant.trial.reason)
+        trials = [
+            replace(one.trial, dropped=not one.trial.reason and one.n_folds < len(self.validation))
+            for one in entrants
+        ]
+        return Outcome(trials, best_of(trials, self.score), None, self.score)
+
+    def _places(self, n_entrants: int, n_folds: int) -> int:
+        return max(math.ceil(n_entrants / RACING_FACTOR ** (n_folds - 1)), FEWEST_IN_RACE)
+
+    def _standing(self, entrants: list[_Entrant]) -> list[_Entrant]:
+        """Those that have got furthest, and among them the best, come first."""
+        return sorted(
+            entrants, key=lambda one: (-one.n_folds, -self.score.sign * (one.trial.score or 0))
+        )
+
+    def _advance(self, entrant: _Entrant) -> Predictor | None:
+        """Fit and score it on its next fold."""
+        start, trial, predictor = time.perf_counter(), entrant.trial, None
         try:
-            score, vote, predictor = self._validate(settings)
+            predictor = self.fit(trial.settings, entrant.n_folds)
+            score, vote = self._validate(entrant, predictor)
             trial = replace(trial, score=score, vote=vote)
         except NoProbabilitiesError:
             raise
         except (MemoryError, OSError):
             raise  # the machine's fault, which a second run may not meet
         except self.failures as error:
-            LOG.info(wording("The trial of %s failed."), settings, exc_info=True)
-            trial = replace(trial, reason=reason_of(error), may_pass=not isinstance(error, LASTING))
-        return replace(trial, seconds=time.perf_counter() - start), predictor
+            LOG.info(wording("The trial of %s failed."), trial.settings, exc_info=True)
+            may_pass = not isinstance(error, LASTING)
+            trial = replace(
+                trial, score=None, vote=NO_VOTE, reason=reason_of(error), may_pass=may_pass
+            )
+        entrant.trial = replace(trial, seconds=trial.seconds + time.perf_counter() - start)
+        return predictor
 
-    def _validate(self, settings: dict[str, Any]) -> tuple[float, Vote, Predictor]:
-        """The mean score under the best vote, that vote, and the fit to the first fold."""
-        needed = "probabilities" in self.score.needs
-        predictors, by_fold = [], []
-        for fold, rows in enumerate(self.validation):
-            predictors.append(predictor := self.fit(settings, fold))
-            votes = self.votes if predictor.needs_vote else [NO_VOTE]
-            by_fold.append(rows.predictions(predictor, votes, needed))
-            if needed and by_fold[-1][0].probabilities is None:
-                raise NoProbabilitiesError
-        by_vote = list(zip(*by_fold, strict=True))
+    def _validate(self, entrant: _Entrant, predictor: Predictor) -> tuple[float | None, Vote]:
+        """The mean score over the folds so far under the best vote, and that vote."""
+        needed, rows = "probabilities" in self.score.needs, self.validation[entrant.n_folds]
+        votes = self.votes if predictor.needs_vote else [NO_VOTE]
+        predictions = rows.predictions(predictor, votes, needed)
+        if needed and predictions[0].probabilities is None:
+            raise NoProbabilitiesError
+        entrant.scores.append(scores := list(map(self.score, predictions)))
+        chosen_by = self.score
         # A soft vote is there to calibrate, which most scores would not notice.
-        chosen_by = SCORES["log_loss"] if isinstance(votes[0], Soft) else self.score
-        best = np.argmax([chosen_by.sign * _mean_score(chosen_by, one) for one in by_vote])
-        return _mean_score(self.score, by_vote[best]), votes[best], predictors[0]
+        if isinstance(votes[0], Soft) and self.score is not SCORES["log_loss"]:
+            scores = list(map(chosen_by := SCORES["log_loss"], predictions))
+        entrant.merits.append([chosen_by.sign * value for value in scores])
+        best = int(np.argmax(_means(entrant.merits)))
+        score = float(_means(entrant.scores)[best])
+        if math.isnan(score) and entrant.n_folds == len(self.validation):
+            raise InputError(f"{self.score.name} is not defined on the rows of any fold")
+        return None if math.isnan(score) else score, votes[best]
 
 
-def _mean_score(score: Score, folds: Sequence[Prediction]) -> float:
-    """Over the folds where it is defined."""
-    defined = [value for value in map(score, folds) if not np.isnan(value)]
-    if not defined:
-        raise InputError(f"{score.name} is not defined on the rows of any fold")
-    return float(np.mean(defined))
+def _means(by_fold: list[list[float]]) -> Floats:
+    """For each vote, over the folds where its score is defined."""
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        return np.nanmean(by_fold, axis=0)
 
 
 @wording

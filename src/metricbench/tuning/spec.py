@@ -30,6 +30,7 @@ class Tuning:
     score: str
     vote: str
     """One of "top_k" or "soft"; or "own" for a distance that has a vote of its own."""
+    racing: bool = False
     own_score: dict[str, Any] | None = None
     """The fields of an `OwnScore`, if `score` is the user's."""
 
@@ -56,10 +57,12 @@ def tuning_of(
     vote: str | None = None,
     study_vote: str | None = None,
     own_score: OwnScore | None = None,
+    racing: bool = False,
 ) -> Tuning:
     """For a job and for `MetricClassifier` alike. A method's own vote yields only to `vote`."""
     search = search or {}
-    fixed = {name: value for name, value in method.settings.items() if name not in search}
+    usual = method.settings | (method.racing_settings if racing else {})
+    fixed = {name: value for name, value in usual.items() if name not in search}
     scorer = own_score.score if own_score else SCORES[score]
     encode_as = ["int", "bin"] if encoding == TUNED_ENCODING else [encoding]
     return Tuning(
@@ -75,5 +78,6 @@ def tuning_of(
         ties=ties,
         score=score,
         vote=vote or method.vote or study_vote or usual_vote(scorer),
+        racing=racing,
         own_score=own_score.model_dump() if own_score else None,
     )

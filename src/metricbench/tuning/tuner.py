@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.arrays import Ints
 from metricbench._utils.imports import load
-from metricbench.data.encoding import LevelEncoder
+from metricbench.data.encoder import Encoder
 from metricbench.data.table import Table
 from metricbench.errors import InputError
 from metricbench.learners.fitting import fit_predictor, make_estimator
@@ -73,29 +73,29 @@ class Tuner:
         trials = [trial for outcome in outcomes for trial in outcome.trials]
         return Outcome(trials, best, predictor, tuning.scorer)
 
-    def encoded(self, encoding: str, *parts: Ints) -> tuple[LevelEncoder, list[Rows]]:
+    def encoded(self, encoding: str, *parts: Ints) -> tuple[Encoder, list[Rows]]:
         """Each part's rows, by an encoder that has seen only the first."""
         features, codes = self.table.features, self.table.codes
         # A raw method gets the layout too, for the features' kinds and levels.
-        encoder = LevelEncoder("int" if encoding == RAW else encoding, self.tuning.takes_gaps)
-        encoder.fit(features.iloc[parts[0]])
-        X = features.iloc if encoding == RAW else encoder._encode(features)
+        seen, as_array = features.iloc[parts[0]], "int" if encoding == RAW else encoding
+        encoder = Encoder.fitted(seen.items(), as_array, self.tuning.takes_gaps)
+        X = features.iloc if encoding == RAW else encoder.encode(features.items())
         n_classes = len(self.table.class_names)
         return encoder, [
-            Rows(X[rows], codes[rows], n_classes, relative_weights(self.table, rows))
+            Rows(X[rows], codes[rows], n_classes, self.table.relative_weights(rows))
             for rows in parts
         ]
 
-    def fit(self, settings: dict[str, Any], encoder: LevelEncoder, train: Rows) -> Predictor:
+    def fit(self, settings: dict[str, Any], encoder: Encoder, train: Rows) -> Predictor:
         if self.tuning.built_in:
             return self._fit(settings, encoder, train)
         return with_global_seeds(self.seed, lambda: self._fit(settings, encoder, train))
 
-    def _fit(self, settings: dict[str, Any], encoder: LevelEncoder, train: Rows) -> Predictor:
+    def _fit(self, settings: dict[str, Any], encoder: Encoder, train: Rows) -> Predictor:
         estimator = make_estimator(
             self.tuning.estimator,
             self.tuning.settings | settings,
-            layout=encoder.layout_,
+            layout=encoder.layout,
             random_state=self.seed,
             ordered_classes=bool(self.table.target.cat.ordered),
         )
@@ -115,7 +115,7 @@ class Tuner:
         train, validation = map(list, zip(*parts, strict=True))
         stages = []
         if tuning.space:
-            stages = load(tuning.space)(train[0].X, train[0].codes, encoders[0].layout_)
+            stages = load(tuning.space)(train[0].X, train[0].codes, encoders[0].layout)
         search = Search(
             fit=lambda settings, fold: self.fit(settings, encoders[fold], train[fold]),
             validation=validation,
@@ -123,6 +123,7 @@ class Tuner:
             votes=self._votes(min(len(rows.X) for rows in train)),
             score=tuning.scorer,
             failures=self.failures,
+            racing=tuning.racing,
         )
         return search.run(adjusted(stages, tuning.settings, tuning.search), n_trials, self.seed)
 
@@ -132,13 +133,6 @@ class Tuner:
         # A k beyond the training rows is left out, unless all are: then that is why trials fail.
         usable = [k for k in self.tuning.neighbors if k <= n_rows] or self.tuning.neighbors
         return [TopK(k, self.tuning.ties) for k in usable]
-
-
-def relative_weights(table: Table, rows: Ints | slice) -> Floats | None:
-    """With a mean of 1. Weights say whom a row stands for, and add nothing to the evidence."""
-    if table.weights is None:
-        return None
-    return table.weights[rows] / (table.weights[rows].mean() or 1)
 
 
 def _is_ordinal(dtype: Any) -> bool:

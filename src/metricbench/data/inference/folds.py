@@ -14,7 +14,7 @@ def given_folds(cells: Cells, name: str, groups: Ints | None) -> Ints:
         raise InputError(f"the fold column {name!r} is empty in {n_blank} row(s)")
     values = cells.numbers
     if np.isnan(values).any():
-        values = cells.per_row(lambda cell: cells.label(cells.identity(cell)))
+        values = cells.per_row(lambda cell: "" if cell == "" else cells.label(cells.identity(cell)))
     folds = np.unique(values, return_inverse=True)[1]
     if folds.max() == 0:
         raise InputError(f"the fold column {name!r} has one value, which leaves no row to train on")

@@ -8,6 +8,9 @@ that is exact: the r worst moves in different questions.
 
 Moves in different questions are orthogonal, except in the factors. There, with f for a move's
 squared length, the cross terms of up to r moves lie between -sum(f) and (r - 1) sum(f).
+
+Two moves are settled exactly, since exp(-s) after both is a product of a factor for each and one
+for their cross term.
 """
 
 from dataclasses import dataclass
@@ -15,7 +18,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from metricbench._utils.arrays import Floats, Ints
-from metricbench.certificates.changes import after_each_move, worst_gains
+from metricbench.certificates.changes import after_each_move, pairs_of_moves, worst_gains
+from metricbench.certificates.radii import Bound
 from metricbench.features.moves import Moves
 from metricbench.learners.bayes_metric.coordinates import CoordinateMap
 from metricbench.learners.bayes_metric.covariance import squared_distances
@@ -25,20 +29,21 @@ ROUNDING = 1e-9  # of the sum of the terms' sizes; a lead within it proves nothi
 
 
 @dataclass(frozen=True)
-class KernelBound:
+class KernelBound(Bound):
+    exact_up_to = 2
+
     distance: CoordinateMap
     vote: KernelVote
     moves: Moves
 
     def __call__(self, row: Floats, answers: Ints, winner: int, most: int) -> int:
-        """For a row whose class survives any one move."""
         width = max(self.vote.centers.shape)
         found = after_each_move(self.distance.coordinates, width, self.moves, row, answers)
         if found is None:
             return 1
-        (point, *variants), first = found
+        points, first = found
         n_factors = self.distance.n_factors
-        return proven_radius(self.vote, point, np.array(variants), first, n_factors, winner, most)
+        return proven_radius(self.vote, points[0], points[1:], first, n_factors, winner, most)
 
 
 def proven_radius(
@@ -50,7 +55,7 @@ def proven_radius(
     winner: int,
     most: int,
 ) -> int:
-    """The largest r from 2 to `most` at which the bound holds, or else 1.
+    """The largest r from 2 to `most` that is proven, or else 1.
 
     `variants` has the coordinates after each single move, and `first` says where each question's
     moves start.
@@ -68,8 +73,19 @@ def proven_radius(
     slack = ROUNDING * (1 + most * largest * np.abs(votes).sum(axis=0))
     helps, hurts = vote.local * np.maximum(votes, 0), vote.local * np.minimum(votes, 0)
 
-    for radius in range(2, most + 1):
-        low = np.maximum(now - _largest_sum(overlap - changes, first, radius), 0)
+    if (pairs := pairs_of_moves(first)) is not None:
+        # A factor that overflows gives a lead that is not finite, which proves nothing.
+        with np.errstate(over="ignore", invalid="ignore"):
+            factors, crossed = np.exp(-changes - now / 2), np.exp(-2 * shifts @ shifts.T)
+            bumps = vote.local * crossed * ((factors * votes.T[:, None]) @ factors.T)
+        along = (shifts @ trend + base / 2).T
+        leads = (along[:, None] + along[:, :, None] + bumps)[:, pairs]
+        if not np.all(np.isfinite(leads) & (leads > slack[:, None])):
+            return 1
+
+    nearest = worst_gains(overlap - changes, first, most)
+    for radius in range(2 if pairs is None else 3, most + 1):
+        low = np.maximum(now - nearest[radius - 1], 0)
         high = now + _largest_sum(changes + (radius - 1) * overlap, first, radius)
         span = np.maximum(high - low, 1e-12)
         chord_slope = np.exp(-low) * np.expm1(-span) / span

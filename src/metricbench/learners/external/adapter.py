@@ -13,7 +13,7 @@ from sklearn.neighbors import NeighborhoodComponentsAnalysis
 from sklearn.utils import check_array
 
 from metricbench._utils.arrays import Floats, Ints
-from metricbench.certificates.linear_bound import LinearBound, constant_bound, with_first_class
+from metricbench.certificates.linear_bound import ConstantBound, LinearBound, with_first_class
 from metricbench.certificates.radii import Bound, Predict
 from metricbench.features.moves import Moves
 from metricbench.learners.external.logistic import Logistic
@@ -81,7 +81,7 @@ class OutsideClassifier(Predictor):
         kind, classes = type(self.estimator), np.unique(self.codes)
         bound: Bound | None = None
         if kind is DummyClassifier and self.estimator.strategy in ("prior", "most_frequent"):
-            bound = constant_bound
+            bound = ConstantBound()
         elif kind.__name__ in LINEAR and kind.__module__.startswith("sklearn."):
             decide = self.estimator.decision_function
             bound = LinearBound(lambda X: with_first_class(decide(X)), moves)

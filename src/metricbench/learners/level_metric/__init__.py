@@ -1,5 +1,12 @@
 """LevelMetric: its estimator, the columns that it learns on, and its objective."""
 
-from metricbench.learners.level_metric.estimator import LevelMetric, search_space
+from typing import Any
 
-__all__ = ["LevelMetric", "search_space"]
+
+def __getattr__(name: str) -> Any:
+    """Imported when it is asked for, so that a saved model predicts without scikit-learn."""
+    if name != "LevelMetric":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from metricbench.learners.level_metric.estimator import LevelMetric
+
+    return LevelMetric

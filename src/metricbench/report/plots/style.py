@@ -56,6 +56,7 @@ class Plot:
     def save(self, folder: Path) -> None:
         (folder / self.name).parent.mkdir(parents=True, exist_ok=True)
         self.figure.savefig(folder / f"{self.name}.png", dpi=DPI)
+        self.figure.set_layout_engine("none")  # it has just been laid out, which takes long
         # Without a date, the same results give the same file.
         self.figure.savefig(folder / f"{self.name}.pdf", metadata={"CreationDate": None})
 

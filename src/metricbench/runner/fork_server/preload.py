@@ -51,6 +51,13 @@ def preload(step: str, arguments: list[str]) -> None:
             run_job(toy, _toy_table())
 
 
+def look_ahead(step: str) -> None:
+    """The steps from `collect` on run one at a time, so a core is free to import the last."""
+    if step == "collect":
+        load(STEPS["model"])
+        load(STEPS["report"])
+
+
 @cache
 def _toy_table() -> Table:
     answers = np.random.RandomState(0).choice(list("abc"), (40, 3))

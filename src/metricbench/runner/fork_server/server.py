@@ -19,12 +19,17 @@ from uuid import uuid4
 from metricbench._utils.imports import load
 from metricbench._utils.loaded import watch
 from metricbench.runner.fork_server import ADDRESS, THREAD_LIMITS, is_own
-from metricbench.runner.steps import run_step
+from metricbench.runner.lifeline import LIFELINE
+from metricbench.runner.steps import announce_compiling, run_step
+
+PRELOAD = "metricbench.runner.fork_server.preload"
 
 
 def start_server() -> None:
     """Start one for the jobs that this process goes on to launch."""
     if sys.platform != "linux":  # elsewhere, system libraries do not survive a fork
+        return
+    if os.environ.get(LIFELINE) and ADDRESS in os.environ:  # the command that started us has one
         return
     address = f"metricbench-{uuid4().hex}"
     with socket.socket(socket.AF_UNIX) as listener:
@@ -44,6 +49,10 @@ def _serve(listener: socket.socket) -> None:
     watch()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    # Whatever fails here fails again in the job, which has a log to say so in.
+    with suppress(Exception):
+        announce_compiling()
+        load(f"{PRELOAD}:preload")
     # Standard input ends when the run does, even if that was killed.
     while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
         with listener.accept()[0] as connection, suppress(OSError, ValueError):
@@ -52,15 +61,16 @@ def _serve(listener: socket.socket) -> None:
             streams = socket.recv_fds(connection, 1, 2)[1]
             with connection.makefile() as lines:
                 step, arguments = json.loads(lines.readline())
-            # Whatever fails here fails again in the job, which has a log to say so in.
             with suppress(Exception):
-                load("metricbench.runner.fork_server.preload:preload")(step, arguments)
+                load(f"{PRELOAD}:preload")(step, arguments)
             gc.freeze()  # or the child's first collection would copy every page
             if os.fork() == 0:
                 listener.close()
                 _supervise(connection, streams, step, arguments)
             for stream in streams:
                 os.close(stream)
+            with suppress(Exception):
+                load(f"{PRELOAD}:look_ahead")(step)
 
 
 def _supervise(

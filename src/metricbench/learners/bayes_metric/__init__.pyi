@@ -1,0 +1,1 @@
+from metricbench.learners.bayes_metric.estimator import BayesMetric as BayesMetric

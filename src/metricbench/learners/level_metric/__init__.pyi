@@ -1,0 +1,1 @@
+from metricbench.learners.level_metric.estimator import LevelMetric as LevelMetric

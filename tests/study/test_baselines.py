@@ -1,0 +1,105 @@
+"""Joining stored results: the published ones, and a colleague's."""
+
+import shutil
+
+import pandas as pd
+import pytest
+from made_up import survey
+from studies import ROOT, SMALL, run_here
+
+from metricbench import InputError, load_results
+from metricbench._utils import parquet
+from metricbench.report.study import load_study
+from metricbench.study.baselines import config_with_baselines
+from metricbench.study.config import parse_config
+from metricbench.study.published import published_names
+
+MINE = {"name": "mine", "baselines": "leaderboard", "methods": ["gower"]}
+WARD = {"name": "ward", "file": "ward.csv", "target": "y"}
+
+
+def test_the_published_rows_are_joined_unchanged_and_a_taken_name_is_kept_apart(here):
+    few = {"datasets": ["hayes_roth", "esl"], "seeds": [100, 103], "methods": ["euclidean"]}
+    found, stored = load_results(run_here(MINE | few)), load_results("leaderboard")
+    chosen = "dataset in ['hayes_roth', 'esl'] and seed in [100, 103]"
+    joined = found.scores.query("baseline == 'leaderboard'")
+    assert list(joined["accuracy"]) == list(stored.scores.query(chosen)["accuracy"])
+    means = found.scores.groupby("method")["accuracy"].mean()
+    assert means["euclidean"] == means["euclidean@leaderboard"]
+    assert len(found.measures.query("method != 'euclidean'")) == len(stored.measures.query(chosen))
+    assert set(found.predictions["method"]) == {"euclidean"}
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"seeds": [100, 0]}, r"seeds is \[100, 101.* there, and \[100, 0\] here"),
+        ({"trials": 5}, "trials is 30 there, and 5 here"),
+        ({"score": "brier"}, "score is accuracy there"),
+        ({"vote": "soft"}, "vote is top_k there"),
+        ({"ties": "first"}, "ties"),
+        ({"neighbors": [3]}, "neighbors"),
+        ({"racing": True}, "racing"),
+        ({"variants": [{"name": "noisy", "label_noise": 0.1}]}, "variants"),
+        ({"datasets": ["car", "zoo"]}, "the data set 'zoo' is absent there"),
+        ({"datasets": [{"name": "car", "split": {"train": 0.5}}]}, "split of 'car'"),
+        ({"datasets": [{"name": "car", "features": 3}]}, "features of 'car' is not set there"),
+        ({"datasets": [{"name": "car", "base": "lev"}]}, "base of 'car' is car there"),
+        ({"datasets": [{"name": "car", "drop_classes": ["good"]}]}, "drop_classes of 'car'"),
+        ({"baselines": "leaderbord"}, "did you mean 'leaderboard'"),
+    ],
+)
+def test_a_mismatch_is_refused_and_named_before_any_fit(change, named):
+    with pytest.raises(InputError, match=named):
+        config_with_baselines(MINE | change)
+
+
+def test_writing_out_a_default_is_no_mismatch():
+    same = {"datasets": [{"name": "car", "split": {"train": 0.2}, "slips": 0}], "vote": "top_k"}
+    assert config_with_baselines(MINE | same | {"neighbors": [41, 25, 15, 9, 5, 3, 1]}).trials == 30
+
+
+@pytest.mark.parametrize("name", published_names())
+def test_every_published_study_can_be_joined(name):
+    stored = parse_config(load_study(ROOT / "results" / "reference" / name).config)
+    assert config_with_baselines(MINE | {"baselines": name}).datasets == stored.datasets
+
+
+@pytest.fixture
+def colleague(here):
+    frame, y = survey()
+    frame.assign(y=y).to_csv("ward.csv", index=False)
+    folder = run_here({"name": "theirs", "datasets": [WARD], "methods": ["euclidean"]})
+    return MINE | {"baselines": str(shutil.move(folder, "from a colleague"))}
+
+
+def test_a_colleagues_folder_is_joined_and_gets_a_new_score_from_its_predictions(colleague):
+    first = run_here(colleague | {"scores": ["sklearn.metrics:accuracy_score"]})
+    scores = load_results(first).scores
+    assert list(scores["baseline"]) == ["", "", "theirs", "theirs"]
+    assert list(scores["accuracy_score"]) == pytest.approx(list(scores["accuracy"]))
+    both = {
+        "name": "third",
+        "methods": ["hamming"],
+        "baselines": [colleague["baselines"], str(first)],
+    }
+    methods = load_results(run_here(both)).scores["method"]
+    assert methods.value_counts().to_dict() == {"hamming": 2, "euclidean": 2, "gower": 2}
+
+
+def test_another_file_or_other_rows_are_refused(colleague, here):
+    path = here / colleague["baselines"] / "scores.parquet"
+    table, about = parquet.read(path, "scores")
+    place = table.column_names.index("rows_digest")
+    parquet.write(path, "scores", table.set_column(place, "rows_digest", [["a", "b"]]), **about)
+    with pytest.raises(InputError, match="other rows of 'ward' at seed 0"):
+        run_here(colleague)
+    pd.read_csv("ward.csv")[1:].to_csv("ward.csv", index=False)
+    with pytest.raises(InputError, match="checksum of the data of 'ward'"):
+        config_with_baselines(colleague)
+
+
+def test_a_study_cannot_join_itself(here):
+    run_here({"methods": ["euclidean"]})
+    with pytest.raises(InputError, match="own folder"):
+        config_with_baselines(SMALL | {"baselines": "results/small"})
