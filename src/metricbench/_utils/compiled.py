@@ -20,7 +20,11 @@ def kernel(function: Function) -> Function:
     """Compile `function` on first use, once for all processes, and keep it on disk."""
     # Reordering sums lets them run in SIMD lanes. Infinities and NaN keep their meaning.
     dispatcher: Any = numba.njit(
-        cache=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"}
+        cache=True,
+        error_model="numpy",
+        fastmath={"reassoc", "contract", "nsz"},
+        nogil=True,
+        no_cfunc_wrapper=True,  # no kernel is passed as a value, and the wrapper is slow to compile
     )(function)
     if numba.config.DISABLE_JIT:
         return function
