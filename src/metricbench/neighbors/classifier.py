@@ -11,6 +11,7 @@ from metricbench._utils.arrays import Floats
 from metricbench._utils.checks import COUNT, Limits, OneOf, check_settings, class_codes
 from metricbench.neighbors.distance import GivenFunction, Identity, within_range
 from metricbench.neighbors.knn import Classified, Neighbors, Voters
+from metricbench.neighbors.threads import thread_count, threads
 from metricbench.neighbors.votes import TIE_RULES, TopK
 
 
@@ -30,6 +31,9 @@ class NeighborsClassifier(ClassifierMixin, BaseEstimator):
     dissimilarity : callable, default=None
         Takes query rows and training rows, and gives their matrix of non-negative
         dissimilarities. The default is the Euclidean distance.
+    n_jobs : int, default=None
+        How many threads share the queries: None is 1, and -1 is every core. The result does not
+        depend on it. Each thread calls `dissimilarity`.
 
     Attributes
     ----------
@@ -50,10 +54,12 @@ class NeighborsClassifier(ClassifierMixin, BaseEstimator):
         n_neighbors: int = 3,
         ties: str = "share",
         dissimilarity: Callable[[Floats, Floats], Floats] | None = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.ties = ties
         self.dissimilarity = dissimilarity
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any) -> Self:
         """Keep the training rows.
@@ -71,6 +77,7 @@ class NeighborsClassifier(ClassifierMixin, BaseEstimator):
             The fitted classifier.
         """
         check_settings(self)
+        thread_count(self.n_jobs)
         X, y = validate_data(self, X, y, dtype=np.float64)
         self._vote().check_rows(len(X))
         self.classes_, self._codes = class_codes(y)
@@ -122,11 +129,13 @@ class NeighborsClassifier(ClassifierMixin, BaseEstimator):
             The training rows' positions, nearest first, their distances, and their votes.
         """
         queries = self._queries(X)
-        return self._neighbors().voters(queries, self._vote())
+        with threads(self.n_jobs):
+            return self._neighbors().voters(queries, self._vote())
 
     def _classify(self, X: Any) -> Classified:
         queries = self._queries(X)
-        return self._neighbors().classify(queries, [self._vote()])[0]
+        with threads(self.n_jobs):
+            return self._neighbors().classify(queries, [self._vote()])[0]
 
     def _queries(self, X: Any) -> Floats:
         check_is_fitted(self)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -12,8 +12,22 @@ from metricbench._utils.arrays import Floats, Ints
 from metricbench.errors import InputError
 from metricbench.features.layout import Layout
 from metricbench.neighbors.euclidean import SquaredDistances, blocks
+from metricbench.neighbors.shortlist import Shortlists, shortlists_pay
+from metricbench.neighbors.threads import in_threads
 
 LARGEST_VALUE = 1e150  # squares of larger values overflow
+
+Result = TypeVar("Result")
+
+
+class Block(NamedTuple):
+    """Some queries' comparisons with the fixed rows, a query to a row."""
+
+    queries: Ints
+    """Their places among all the queries."""
+    entries: Floats
+    columns: Ints | None = None
+    """Each entry's fixed row, if a query has entries only for its nearest."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +51,8 @@ class Comparison:
     """Whether its entries are the squares of the distances."""
     scale: float
     """The rows' typical distance from their centre, which widens a tie. It is 0 if unknown."""
+    points: Floats | None = None
+    """The rows' coordinates, if the entries are squared Euclidean distances to those."""
 
     def __call__(self, queries: Floats) -> Floats:
         return self.compare(self.prepare(queries))
@@ -46,6 +62,30 @@ class Comparison:
         prepared = self.prepare(queries)
         for part in blocks(len(prepared), self.n_rows):
             yield self.compare(prepared[part])
+
+    def map(
+        self, function: Callable[[Block], Result], queries: Floats, k: int | None = None
+    ) -> list[tuple[Ints, Result]]:
+        """Each block's queries, and the function of that block, found in threads.
+
+        With `k`, a block may lack the rows that are farther than a query's k-th nearest, and the
+        queries may come in another order.
+        """
+        prepared, places = self.prepare(queries), np.arange(len(queries))
+
+        def of_all_rows(part: Ints) -> tuple[Ints, Result]:
+            return part, function(Block(part, self.compare(prepared[part])))
+
+        if not k or self.points is None or not shortlists_pay(len(queries), *self.points.shape, k):
+            return in_threads(of_all_rows, (places[p] for p in blocks(len(places), self.n_rows)))
+        shortlists = Shortlists(prepared, self.points, self.scale)
+
+        def of_near_rows(batch: Ints) -> list[tuple[Ints, Result]]:
+            if found := shortlists.of(batch, k):
+                return [(batch, function(Block(batch, *found)))]
+            return [of_all_rows(batch[part]) for part in blocks(len(batch), self.n_rows)]
+
+        return [one for some in in_threads(of_near_rows, shortlists.batches) for one in some]
 
 
 class Distance(ABC):
@@ -117,8 +157,9 @@ class Embedding(Distance):
         def prepare(X: Floats) -> Floats:
             return within_range(self.coordinates(X))
 
-        squares = SquaredDistances(prepare(rows))
-        return Comparison(prepare, squares, len(rows), squared=True, scale=squares.scale)
+        points = prepare(rows)
+        squares = SquaredDistances(points)
+        return Comparison(prepare, squares, len(rows), True, squares.scale, points)
 
 
 class Identity(Embedding):

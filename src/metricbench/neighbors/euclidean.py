@@ -25,24 +25,25 @@ class SquaredDistances:
     """
 
     def __init__(self, rows: Floats) -> None:
-        self._centre = np.median(rows, axis=0)
+        ordered = np.sort(rows, axis=0)  # several times as fast as np.median
+        self._centre = (ordered[(len(rows) - 1) // 2] + ordered[len(rows) // 2]) / 2
         self._rows = np.ascontiguousarray(rows - self._centre)
         norms = np.einsum("ij,ij->i", self._rows, self._rows)
         self._factor = np.vstack([-2 * self._rows.T, norms, np.ones(len(rows))])
         self.scale = float(np.sqrt(np.sort(norms)[len(rows) * 9 // 10]))
 
     def __call__(self, queries: Floats) -> Floats:
-        extended = _extend(np.ascontiguousarray(queries - self._centre))
+        extended = np.empty((len(queries), len(self._factor)))
+        _extend(np.ascontiguousarray(queries - self._centre), extended)
         block = extended @ self._factor
         _recompute_small(block, extended, self._rows)
         return block
 
 
 @kernel
-def _extend(queries: Floats) -> Floats:
+def _extend(queries: Floats, extended: Floats) -> None:
     """Each query as (q, 1, |q|^2), whose product with (-2r, |r|^2, 1) is |q - r|^2."""
     n, width = queries.shape
-    extended = np.empty((n, width + 2))
     for i in range(n):
         norm = 0.0
         for p in range(width):
@@ -50,7 +51,6 @@ def _extend(queries: Floats) -> Floats:
             norm += queries[i, p] ** 2
         extended[i, width] = 1.0
         extended[i, width + 1] = norm
-    return extended
 
 
 @kernel

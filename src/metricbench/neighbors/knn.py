@@ -1,14 +1,15 @@
 """Classifying by labelled training rows, under a distance and a vote."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from metricbench._utils.arrays import Floats, Ints
 from metricbench._utils.checks import class_codes
-from metricbench.neighbors.distance import Distance
-from metricbench.neighbors.votes import Block, Electorate, Soft, Vote
+from metricbench.neighbors.distance import Block, Distance
+from metricbench.neighbors.votes import Electorate, Soft, Vote
 
 ROWS_FOR_UNIT = 256
 
@@ -44,27 +45,35 @@ class Neighbors:
     def classify(self, queries: Floats, votes: Sequence[Vote]) -> list[Classified]:
         """Under each of the votes, which share the work of finding distances."""
         electorate = self.electorate(votes)
-        blocks = (Block(entries, electorate) for entries in self.comparison.blocks(queries))
-        found = []
-        for counts in zip(*([vote.count(one) for vote in votes] for one in blocks), strict=True):
-            shares, winners = map(np.concatenate, zip(*counts, strict=True))
-            found.append(Classified(self.classes[winners], favouring(shares, winners)))
-        return found
+        kinds = [(kind, list(alike)) for kind, alike in groupby(votes, type)]
+        ks = [vote.n_neighbors or 0 for vote in votes]
+
+        def count(block: Block) -> list[tuple[Floats, Ints]]:
+            return [kind.count(alike, block, electorate) for kind, alike in kinds]
+
+        shares = np.empty((len(votes), len(queries), len(self.classes)))
+        winners = np.empty(shares.shape[:2], np.intp)
+        for part, counts in self.comparison.map(count, queries, max(ks) if all(ks) else None):
+            shares[:, part], winners[:, part] = map(np.concatenate, zip(*counts, strict=True))
+        favouring(shares.reshape(-1, len(self.classes)), winners.ravel())
+        return list(map(Classified, self.classes[winners], shares))
 
     def voters(self, queries: Floats, vote: Vote, count: int | None = None) -> list[Voters]:
         """All the rows that vote; or the `count` nearest, of which some may have no vote."""
-        found, electorate = [], self.electorate([vote])
-        for block in self.comparison.blocks(queries):
-            for entries in block:
-                rows, votes = vote.voters(entries, electorate)
-                if count and count > len(rows):
-                    others = np.argsort(entries, kind="stable")
-                    rows = np.r_[rows, others[~np.isin(others, rows)]]
-                    votes = np.pad(votes, (0, len(rows) - len(votes)))
-                rows, votes = rows[:count].copy(), votes[:count].copy()
-                distances = np.sqrt(entries[rows]) if self.comparison.squared else entries[rows]
-                found.append(Voters(rows, distances, votes))
-        return found
+        electorate = self.electorate([vote])
+
+        def voters_of(entries: Floats) -> Voters:
+            rows, votes = vote.voters(entries, electorate)
+            if count and count > len(rows):
+                others = np.argsort(entries, kind="stable")
+                rows = np.r_[rows, others[~np.isin(others, rows)]]
+                votes = np.pad(votes, (0, len(rows) - len(votes)))
+            rows, votes = rows[:count].copy(), votes[:count].copy()
+            distances = np.sqrt(entries[rows]) if self.comparison.squared else entries[rows]
+            return Voters(rows, distances, votes)
+
+        found = self.comparison.map(lambda block: list(map(voters_of, block.entries)), queries)
+        return [one for _, some in found for one in some]
 
 
 def favouring(shares: Floats, winners: Ints) -> Floats:

@@ -7,6 +7,8 @@ import numpy as np
 from metricbench._utils.arrays import Floats, Ints
 from metricbench._utils.compiled import kernel
 
+MIXER = 0x5851F42D4C957F2D  # multiplying by it spreads a key over the high bits
+
 
 @dataclass(frozen=True)
 class Pairs:
@@ -17,9 +19,11 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def distances(self, X: Floats, Z: Floats) -> Floats:
+    def distances(self, X: Floats, Z: Floats, out: Floats | None = None) -> Floats:
         """(x_a - x_b)' M (x_a - x_b) for each pair, given Z = X M with X near the origin."""
-        return _distances(self.rows, X, Z)
+        out = np.empty(len(self.rows)) if out is None else out
+        _distances(self.rows, X, Z, np.empty(len(X)), out)
+        return out
 
     def gradient(self, X: Floats, weights: Floats) -> Floats:
         """The sum of weight * (x_a - x_b)(x_a - x_b)': the weighted distances' gradient in M."""
@@ -37,26 +41,31 @@ def distinct_pairs(X: Floats, first: Ints, second: Ints) -> tuple[Pairs, Ints]:
     """One pair for each distinct difference, up to sign, and each given pair's index in them."""
     rows = np.column_stack([first, second]).astype(np.uint32)
     direction = np.sqrt(np.arange(X.shape[1]) + np.pi)  # no small whole-number sum of these is 0
-    kept, index = _merge_equal(rows, X, _projections(rows, X, direction).view(np.uint64))
-    return Pairs(rows[kept]), index
+    keys, table = np.empty(len(rows)), np.zeros(hash_table_size(len(rows)), np.uint32)
+    _project(rows, X, direction, keys)
+    kept, index = np.empty((2, len(rows)), np.intp)
+    count = _merge_equal(rows, X, keys.view(np.int64), table, kept, index)
+    return Pairs(rows[kept[:count]]), index.copy()
+
+
+def hash_table_size(n_keys: int) -> int:
+    """A power of two that leaves at least half of the slots empty."""
+    return 2 << n_keys.bit_length()
 
 
 @kernel
-def _distances(rows: Ints, X: Floats, Z: Floats) -> Floats:
-    norms = np.empty(len(X))
+def _distances(rows: Ints, X: Floats, Z: Floats, norms: Floats, distances: Floats) -> None:
     for a in range(len(X)):
         total = 0.0
         for p in range(X.shape[1]):
             total += X[a, p] * Z[a, p]
         norms[a] = total
-    distances = np.empty(len(rows))
     for pair in range(len(rows)):
         a, b = rows[pair, 0], rows[pair, 1]
         total = 0.0
         for p in range(X.shape[1]):
             total += X[a, p] * Z[b, p]
         distances[pair] = norms[a] + norms[b] - 2 * total
-    return distances
 
 
 @kernel
@@ -72,45 +81,40 @@ def _accumulate(rows: Ints, X: Floats, weights: Floats, S: Floats) -> None:
 
 
 @kernel
-def _projections(rows: Ints, X: Floats, direction: Floats) -> Floats:
+def _project(rows: Ints, X: Floats, direction: Floats, keys: Floats) -> None:
     """|(x_a - x_b)' direction| for each pair: a hash that ignores the sign."""
-    keys = np.empty(len(rows))
     for pair in range(len(rows)):
         a, b = rows[pair, 0], rows[pair, 1]
         total = 0.0
         for p in range(X.shape[1]):
             total += (X[a, p] - X[b, p]) * direction[p]
         keys[pair] = abs(total)
-    return keys
 
 
 @kernel
-def _merge_equal(rows: Ints, X: Floats, keys: Ints) -> tuple[Ints, Ints]:
-    """The first pair with each difference, and each pair's place among those, by a hash table."""
-    table = np.full(2 * len(rows) + 1, -1)
-    kept, index = np.empty(len(rows), np.intp), np.empty(len(rows), np.intp)
-    count = 0
+def _merge_equal(rows: Ints, X: Floats, keys: Ints, table: Ints, kept: Ints, index: Ints) -> int:
+    """Keep the first pair with each difference, and index each pair in those. Gives their number.
+
+    The hash table holds places in `kept`, counted from 1.
+    """
+    count, mask = 0, len(table) - 1
     for pair in range(len(rows)):
-        slot = np.intp(keys[pair] % np.uint64(len(table)))
-        while table[slot] >= 0:
-            other = kept[table[slot]]
-            if keys[other] == keys[pair] and _same_difference(rows, X, pair, other):
-                break
-            slot = (slot + 1) % len(table)
-        if table[slot] < 0:
-            table[slot] = count
+        slot = ((keys[pair] ^ keys[pair] >> 32) * MIXER >> 32) & mask
+        while table[slot]:
+            other = kept[table[slot] - 1]
+            if keys[other] == keys[pair]:
+                equal = opposite = True
+                for p in range(X.shape[1]):
+                    one = X[rows[pair, 0], p] - X[rows[pair, 1], p]
+                    two = X[rows[other, 0], p] - X[rows[other, 1], p]
+                    equal &= one == two
+                    opposite &= one == -two
+                if equal or opposite:
+                    break
+            slot = (slot + 1) & mask
+        if not table[slot]:
             kept[count] = pair
             count += 1
-        index[pair] = table[slot]
-    return kept[:count], index
-
-
-@kernel
-def _same_difference(rows: Ints, X: Floats, pair: int, other: int) -> bool:
-    equal = opposite = True
-    for p in range(X.shape[1]):
-        one = X[rows[pair, 0], p] - X[rows[pair, 1], p]
-        two = X[rows[other, 0], p] - X[rows[other, 1], p]
-        equal &= one == two
-        opposite &= one == -two
-    return equal or opposite
+            table[slot] = count
+        index[pair] = table[slot] - 1
+    return count

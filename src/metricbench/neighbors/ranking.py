@@ -1,176 +1,166 @@
-"""Kernels that rank neighbours in groups of equal distance, and count their votes.
+"""Ranking neighbours in groups of equal distance, and counting their votes.
 
-Each takes a block of squared distances, one row per query. Two distances are equal when they
-differ by less than TOLERANCE times the sum of the smaller one and `scale`, the data's scale.
+A block has squared distances, one row per query. Two distances are equal when they differ by less
+than TOLERANCE times the sum of the smaller one and `scale`, the data's scale.
 """
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 
-from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.arrays import Bools, Floats, Ints
 from metricbench._utils.compiled import kernel
 
 TOLERANCE = 1e-9
 LANES = 16
 
 
+class Ranking(NamedTuple):
+    """Each query's columns, nearest first, up to the last that ties with the k-th.
+
+    The group of equal distances that holds a place below k is `order[starts[place]:stops[place]]`,
+    and is in column order. So one ranking serves every smaller k too.
+    """
+
+    order: Ints
+    starts: Ints
+    stops: Ints
+
+    def votes(self, k: int, shared: bool) -> Floats:
+        """The vote of each place. If `shared`, the k-th's group shares those that are left."""
+        if not shared:
+            return np.ones((len(self.order), k))
+        start, stop = self.starts[:, k - 1, None], self.stops[:, k - 1, None]
+        places = np.arange(stop.max())
+        return np.where(places < start, 1.0, (places < stop) * (k - start) / (stop - start))
+
+    def count(self, ks: Ints, shared: Bools, codes: Ints, class_sizes: Ints) -> tuple[Floats, Ints]:
+        """For each k, with its rule for ties, and each query: the classes' shares, and the winner."""
+        shares = np.zeros((len(ks), len(self.order), len(class_sizes)))
+        winners = np.empty(shares.shape[:2], np.intp)
+        _count(*self, ks, shared, codes, class_sizes, shares, winners)
+        return shares, winners
+
+
+def rank(block: Floats, scale: float, k: int, columns: Ints | None = None) -> Ranking:
+    """If a block has only some columns for each query, `columns` names them, in rising order."""
+    order = np.zeros(block.shape, np.uint32)
+    starts, stops = np.empty((2, len(block), k), np.intp)
+    minima = np.empty(-(-2 * k // LANES) * LANES)
+    _rank(block, scale, order, starts, stops, minima, np.empty(k), np.empty_like(order[0]))
+    if columns is not None:
+        order = np.take_along_axis(columns, order[:, : stops[:, -1].max()], axis=1)
+    return Ranking(order, starts, stops)
+
+
+def first_nearest(block: Floats, scale: float, k: int) -> Ints:
+    """The k nearest columns of each row, nearest first. Equal distances go by column order."""
+    return rank(block, scale, k).order[:, :k].astype(np.intp)
+
+
 @kernel
 def _tie_limit(squared: float, scale: float) -> float:
     """The largest squared distance that ties with `squared`."""
-    distance = np.sqrt(max(squared, 0.0))
-    return (distance + TOLERANCE * (distance + scale)) ** 2
-
-
-@kernel
-def _insert(value: float, smallest: Floats) -> None:
-    """Keep the smallest values in order, without branches, which would be mispredicted."""
-    for place in range(len(smallest)):
-        current = smallest[place]
-        smallest[place] = current if current < value else value
-        value = value if current < value else current
-
-
-@kernel
-def _kth_at_most(row: Floats, smallest: Floats, minima: Floats) -> float:
-    """A quick bound on the k-th smallest entry: the k-th smallest of the SIMD lanes' minima."""
-    minima[:] = smallest[:] = np.inf
-    for chunk in range(np.uintp(len(row) // LANES)):
-        for lane in range(np.uintp(LANES)):
-            value = row[chunk * np.uintp(LANES) + lane]
-            minima[lane] = value if value < minima[lane] else minima[lane]
-    for lane in range(LANES):
-        _insert(minima[lane], smallest)
-    return smallest[-1]
-
-
-@kernel
-def _shortlist(row: Floats, scale: float, smallest: Floats, minima: Floats, found: Ints) -> int:
-    """Put in `found` the columns no farther than the k-th nearest, k being `len(smallest)`."""
-    limit, count = _tie_limit(_kth_at_most(row, smallest, minima), scale), np.uintp(0)
-    for j in range(len(row)):
-        found[count] = j
-        count += np.uintp(row[j] <= limit)
-    smallest[:] = np.inf
-    for place in range(count):
-        if len(smallest) < LANES or row[found[place]] < smallest[-1]:
-            _insert(row[found[place]], smallest)
-    limit, kept = _tie_limit(smallest[-1], scale), 0
-    for place in range(count):
-        found[kept] = found[place]
-        kept += row[found[place]] <= limit
-    return kept
+    distance = math.sqrt(squared) if squared > 0 else 0.0
+    limit = distance + TOLERANCE * (distance + scale)
+    return limit * limit
 
 
 @kernel
 def _rank(
-    row: Floats,
+    block: Floats,
     scale: float,
-    smallest: Floats,
-    minima: Floats,
-    work: Ints,
     order: Ints,
-    ends: Ints,
-) -> int:
-    """The number of tie groups that hold the k nearest columns.
-
-    Group g, nearest first, is `order[ends[g]:ends[g + 1]]`, and is in column order.
-    """
-    left = _shortlist(row, scale, smallest, minima, work)
-    groups = taken = ends[0] = 0
-    while taken < len(smallest) and left > 0:
-        limit = _tie_limit(smallest[taken], scale)
-        kept = 0
-        for place in range(left):
-            column = work[place]
-            tied = row[column] <= limit
-            order[taken] = work[kept] = column
-            taken += tied
-            kept += not tied
-        left = kept
-        groups += 1
-        ends[groups] = taken
-    return groups
-
-
-@kernel
-def first_nearest(block: Floats, scale: float, k: int) -> Ints:
-    """The k nearest columns of each row, nearest first. Equal distances go by column order."""
-    smallest, minima, ends = np.empty(k), np.empty(LANES), np.empty(k + 1, np.intp)
-    work, order = np.empty(block.shape[1], np.intp), np.empty(block.shape[1], np.intp)
-    nearest = np.empty((len(block), k), np.intp)
+    starts: Ints,
+    stops: Ints,
+    minima: Floats,
+    smallest: Floats,
+    found: Ints,
+) -> None:
+    """Fill a Ranking. The inner loops have no branches, which would be mispredicted."""
+    k, one = len(smallest), np.uintp(1)
     for i in range(len(block)):
-        _rank(block[i], scale, smallest, minima, work, order, ends)
+        # The k-th smallest of some SIMD lanes' minima is a quick bound on the k-th smallest entry.
+        for lane in range(len(minima)):
+            minima[lane] = np.inf
+        for chunk in range(block.shape[1] // LANES):
+            source, target = np.uintp(chunk * LANES), np.uintp(chunk * LANES % len(minima))
+            for step in range(np.uintp(LANES)):
+                value, least = block[i, source + step], minima[target + step]
+                minima[target + step] = value if value < least else least
+        bound = -np.inf
+        for lane in range(len(minima)):
+            value, n_smaller = minima[lane], 0
+            for other in range(len(minima)):
+                n_smaller += minima[other] < value
+            bound = value if (n_smaller < k) & (value > bound) else bound
+        limit, left = _tie_limit(bound, scale), np.uintp(0)
+        for column in range(block.shape[1]):
+            found[left] = column
+            left += np.uintp(block[i, column] <= limit)
+
+        # The k smallest entries, by insertion.
         for place in range(k):
-            nearest[i, place] = order[place]
-    return nearest
+            smallest[place] = np.inf
+        for seen in range(left):
+            value = block[i, found[seen]]
+            if seen < 2 * k or value < smallest[k - 1]:
+                for place in range(min(k, np.intp(seen + one))):
+                    current = smallest[place]
+                    smallest[place] = current if current < value else value
+                    value = value if current < value else current
+
+        # Each group is what is left within a tie of the nearest entry that is left.
+        start = stop = np.uintp(0)
+        for place in range(k):
+            if place == stop:
+                limit, start, kept = _tie_limit(smallest[place], scale), stop, np.uintp(0)
+                for seen in range(left):
+                    order[i, stop] = found[kept] = column = found[seen]
+                    is_tied = np.uintp(block[i, column] <= limit)
+                    stop += is_tied
+                    kept += one - is_tied
+                left = kept
+            starts[i, place], stops[i, place] = start, stop
 
 
 @kernel
-def nearest_groups(row: Floats, scale: float, k: int) -> tuple[Ints, Floats]:
-    """One row's columns up to the last that ties with the k-th, and their shared votes."""
-    work, order, ends = (
-        np.empty(len(row), np.intp),
-        np.empty(len(row), np.intp),
-        np.empty(k + 1, np.intp),
-    )
-    groups = _rank(row, scale, np.empty(k), np.empty(LANES), work, order, ends)
-    inside, votes = ends[groups - 1], np.ones(ends[groups])
-    votes[inside:] = (k - inside) / (ends[groups] - inside)
-    return order[: ends[groups]].copy(), votes
-
-
-@kernel
-def first_votes(nearest: Ints, codes: Ints, n_classes: int) -> tuple[Floats, Ints]:
-    """One vote per neighbour, and the winner: among equal classes, the nearest neighbour's."""
-    votes = np.zeros((len(nearest), n_classes))
-    winners = np.empty(len(nearest), np.intp)
-    for i in range(len(nearest)):
-        for place in range(nearest.shape[1]):
-            votes[i, codes[nearest[i, place]]] += 1
-        winners[i] = codes[nearest[i, 0]]
-        for place in range(1, nearest.shape[1]):
-            code = codes[nearest[i, place]]
-            if votes[i, code] > votes[i, winners[i]]:
-                winners[i] = code
-    return votes, winners
-
-
-@kernel
-def shared_votes(
-    block: Floats, scale: float, k: int, codes: Ints, class_sizes: Ints
-) -> tuple[Floats, Ints]:
-    """k votes, of which the last tie group shares those that are left, and the winner."""
-    smallest, minima, ends = np.empty(k), np.empty(LANES), np.empty(k + 1, np.intp)
-    work, order = np.empty(block.shape[1], np.intp), np.empty(block.shape[1], np.intp)
-    votes = np.zeros((len(block), len(class_sizes)))
-    winners = np.zeros(len(block), np.intp)
-    for i in range(len(block)):
-        groups = _rank(block[i], scale, smallest, minima, work, order, ends)
-        # Counted in whole numbers, so that equal votes compare equal.
-        inside, tied = ends[groups - 1], ends[groups] - ends[groups - 1]
-        for place in range(ends[groups]):
-            votes[i, codes[order[place]]] += tied if place < inside else k - inside
-        best = 0
-        for code in range(1, len(class_sizes)):
-            lead = votes[i, code] - votes[i, best]
-            if lead == 0 and votes[i, code] > 0:
-                lead = _nearer_lead(code, best, codes, order, ends, groups)
-                if lead == 0:
-                    lead = class_sizes[code] - class_sizes[best]
-            if lead > 0:
-                best = code
-        winners[i] = best
-        for code in range(len(class_sizes)):
-            votes[i, code] /= tied
-    return votes, winners
-
-
-@kernel
-def _nearer_lead(one: int, other: int, codes: Ints, order: Ints, ends: Ints, groups: int) -> int:
-    """By how many rows class `one` leads `other` in the nearest group where they differ."""
-    lead = 0
-    for group in range(groups):
-        for place in range(ends[group], ends[group + 1]):
-            lead += (codes[order[place]] == one) - (codes[order[place]] == other)
-        if lead != 0:
-            break
-    return lead
+def _count(
+    order: Ints,
+    starts: Ints,
+    stops: Ints,
+    ks: Ints,
+    shared: Bools,
+    codes: Ints,
+    class_sizes: Ints,
+    shares: Floats,
+    winners: Ints,
+) -> None:
+    """`NeighborsClassifier` explains the two rules for ties."""
+    for v in range(len(ks)):
+        k = ks[v]
+        for i in range(len(order)):
+            start, stop = (starts[i, k - 1], stops[i, k - 1]) if shared[v] else (k - 1, k)
+            # Counted in whole numbers, so that equal votes compare equal.
+            for place in range(stop):
+                shares[v, i, codes[order[i, place]]] += stop - start if place < start else k - start
+            best = 0
+            for code in range(1, len(class_sizes)):
+                lead = shares[v, i, code] - shares[v, i, best]
+                if lead == 0 and shares[v, i, code] > 0:
+                    # The nearest group where they differ decides. Unshared, each row is a group.
+                    for place in range(stop):
+                        voter = codes[order[i, place]]
+                        lead += (voter == code) - (voter == best)
+                        if lead != 0 and (
+                            not shared[v] or place + 1 == stops[i, min(place, k - 1)]
+                        ):
+                            break
+                    if lead == 0:
+                        lead = class_sizes[code] - class_sizes[best]
+                if lead > 0:
+                    best = code
+            winners[v, i] = best
+            for code in range(len(class_sizes)):
+                shares[v, i, code] = shares[v, i, code] / (stop - start) / k

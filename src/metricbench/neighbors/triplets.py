@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from metricbench._utils.arrays import Bools, Floats, Ints
-from metricbench.neighbors.euclidean import SquaredDistances, blocks
-from metricbench.neighbors.pairs import Pairs, distinct_pairs
-from metricbench.neighbors.ranking import first_nearest
+from metricbench._utils.compiled import kernel
+from metricbench.neighbors.distance import Block, Identity
+from metricbench.neighbors.pairs import Pairs, distinct_pairs, hash_table_size
+from metricbench.neighbors.ranking import rank
 
 ABSENT = -1
+MIXER = 0x5851F42D4C957F2D  # multiplying by it spreads a key over the high bits
 
 
 def nearest_targets(X: Floats, codes: Ints, k: int) -> Ints:
@@ -28,23 +30,36 @@ def _nearest(X: Floats, codes: Ints, k: int, same_class: bool) -> Ints:
         members = np.flatnonzero(codes == code)
         pool = members if same_class else np.flatnonzero(codes != code)
         count = int(min(k, len(pool) - same_class))
-        if count == 0:
-            continue
-        distances = SquaredDistances(X[pool])
-        for part in blocks(len(members), len(pool)):
-            block = distances(X[members[part]])
-            if same_class:
-                np.fill_diagonal(block[:, part], np.inf)
-            nearest[members[part], :count] = pool[first_nearest(block, distances.scale, count)]
+        if count > 0:
+            nearest[members, :count] = pool[_nearest_in(X[pool], X[members], count, same_class)]
+    return nearest
+
+
+def _nearest_in(rows: Floats, queries: Floats, k: int, are_same: bool) -> Ints:
+    """If the queries are the rows, none is its own neighbour."""
+    comparison = Identity().comparison(rows)
+
+    def first(block: Block) -> Ints:
+        if are_same and block.columns is None:
+            block.entries[np.arange(len(block.queries)), block.queries] = np.inf
+        elif are_same:
+            block.entries[block.columns == block.queries[:, None]] = np.inf
+        return rank(block.entries, comparison.scale, k, block.columns).order[:, :k].copy()
+
+    nearest = np.empty((len(queries), k), np.intp)
+    for part, found in comparison.map(first, queries, k + are_same):
+        nearest[part] = found
     return nearest
 
 
 def triplet_rows(targets: Ints, impostors: Ints) -> tuple[Ints, Ints, Ints]:
     """The anchor, target and impostor of every triplet, in the order of the anchors."""
-    anchor, impostor, target = np.nonzero(
-        (impostors != ABSENT)[:, :, None] & (targets != ABSENT)[:, None, :]
+    present = (impostors != ABSENT)[:, :, None] & (targets != ABSENT)[:, None, :]
+    anchor, target, impostor = (
+        np.broadcast_to(rows, present.shape)[present]
+        for rows in (np.arange(len(targets))[:, None, None], targets[:, None], impostors[..., None])
     )
-    return anchor, targets[anchor, target], impostors[anchor, impostor]
+    return anchor, target, impostor
 
 
 def neighbour_pairs(targets: Ints, impostors: Ints) -> tuple[Ints, Bools, Ints, Ints]:
@@ -86,9 +101,27 @@ def nearest_triplets(X: Floats, codes: Ints, n_targets: int, n_impostors: int) -
     _, target, impostor = triplet_rows(targets, neighbours[:, split:])
     sides, side = distinct_pairs(X, impostor, target)
 
-    couple = np.unique(near * len(pairs) + far, return_inverse=True)[1]
-    _, kept, count = np.unique(couple * len(sides) + side, return_index=True, return_counts=True)
-    kept, count = np.sort(kept), count[np.argsort(kept)]  # by anchor, so that rows stay in cache
+    near, far, side = (indices.astype(np.uint32) for indices in (near, far, side))
+    count, table = np.zeros(len(side)), np.zeros(hash_table_size(len(side)), np.uint32)
+    _count_equal(near, far, side, table, count)
+    kept = np.flatnonzero(count)
     target_count = np.bincount(pair_of[:, :split][present[:, :split]], minlength=len(pairs))
-    near, far, side = (indices[kept].astype(np.uint32) for indices in (near, far, side))
-    return Triplets(pairs, sides, near, far, side, count.astype(float), target_count.astype(float))
+    return Triplets(
+        pairs, sides, near[kept], far[kept], side[kept], count[kept], target_count.astype(float)
+    )
+
+
+@kernel
+def _count_equal(near: Ints, far: Ints, side: Ints, table: Ints, count: Floats) -> None:
+    """Count each triplet at the first that equals it. The hash table holds those, from 1."""
+    mask = len(table) - 1
+    for t in range(len(side)):
+        slot = ((np.int64(near[t]) * MIXER + far[t]) * MIXER >> 32) & mask
+        while table[slot]:
+            first = table[slot] - 1
+            if near[first] == near[t] and far[first] == far[t] and side[first] == side[t]:
+                break
+            slot = (slot + 1) & mask
+        if not table[slot]:
+            table[slot] = t + 1
+        count[table[slot] - 1] += 1

@@ -1,17 +1,20 @@
 """How the training rows near a query decide its class."""
 
-from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from metricbench._utils.arrays import Floats, Ints
 from metricbench.errors import InputError
-from metricbench.neighbors.ranking import first_nearest, first_votes, nearest_groups, shared_votes
+from metricbench.neighbors.distance import Block
+from metricbench.neighbors.ranking import Ranking, rank
 
 TIE_RULES = ("share", "first")
 TEMPERATURES = [2.0**-power for power in range(10)]
 SHRINKAGES = [0.003, 0.01, 0.03, 0.1, 0.3]
+LEAST_EXPONENT = -700  # subnormal numbers are slow
 
 
 @dataclass(frozen=True)
@@ -41,16 +44,6 @@ class Electorate:
 
 
 @dataclass(frozen=True)
-class Block:
-    """Some queries' comparisons with the training rows, a query to a row."""
-
-    entries: Floats
-    electorate: Electorate
-    soft_shares: dict[float, Floats] = field(default_factory=dict)
-    """By temperature, since several votes of a search differ only in their shrinkage."""
-
-
-@dataclass(frozen=True)
 class Vote:
     """A rule from distances to classes. This base stands where a method classifies by itself."""
 
@@ -60,8 +53,12 @@ class Vote:
     def n_neighbors(self) -> int | None:
         return None
 
-    def count(self, block: Block) -> tuple[Floats, Ints]:
-        """For each query, every class's share and the winner."""
+    @classmethod
+    def count(cls, votes: Sequence[Self], block: Block, rows: Electorate) -> tuple[Floats, Ints]:
+        """For each of some votes of this kind, and each query: the classes' shares, and the winner.
+
+        A search tries many votes, which share most of their work.
+        """
         raise NotImplementedError
 
     def voters(self, entries: Floats, electorate: Electorate) -> tuple[Ints, Floats]:
@@ -92,31 +89,35 @@ class TopK(Vote):
         if n_rows < self.k:
             raise InputError(f"too few rows: {n_rows} sample(s) for {self.k} neighbours")
 
-    def count(self, block: Block) -> tuple[Floats, Ints]:
-        entries, rows = block.entries, block.electorate
-        self.check_rows(entries.shape[1])
-        if rows.weights is not None:
-            return self._count_weighted(block)
-        if self.ties == "share":
-            votes, winners = shared_votes(entries, rows.scale, self.k, rows.codes, rows.class_sizes)
-        else:
-            nearest = first_nearest(entries, rows.scale, self.k)
-            votes, winners = first_votes(nearest, rows.codes, len(rows.class_sizes))
-        return votes / self.k, winners
+    @classmethod
+    def count(cls, votes: Sequence[Self], block: Block, rows: Electorate) -> tuple[Floats, Ints]:
+        for vote in votes:
+            vote.check_rows(len(rows.codes))
+        ks = np.array([vote.k for vote in votes], np.intp)
+        ranking = rank(block.entries, rows.scale, ks.max(), block.columns)
+        if rows.weights is None:
+            shared = np.array([vote.ties == "share" for vote in votes])
+            return ranking.count(ks, shared, rows.codes, rows.class_sizes)
+        # A trace of the prior settles ties, and speaks where all the neighbours weigh nothing.
+        totals = np.array([vote._by_class(ranking, rows) for vote in votes]) + 1e-12 * rows.prior
+        return totals / totals.sum(axis=2, keepdims=True), totals.argmax(axis=2)
 
     def voters(self, entries: Floats, electorate: Electorate) -> tuple[Ints, Floats]:
-        rows, votes = nearest_groups(entries, electorate.scale, self.k)
-        if self.ties == "first":
-            rows, votes = rows[: self.k], np.ones(self.k)
+        ranking = rank(entries[None], electorate.scale, min(self.k, len(entries)))
+        rows, votes = self._voters(ranking, electorate)
+        return rows[0].astype(np.intp), votes[0]
+
+    def _voters(self, ranking: Ranking, electorate: Electorate) -> tuple[Ints, Floats]:
+        votes = ranking.votes(min(self.k, len(electorate.codes)), self.ties == "share")
+        rows = ranking.order[:, : votes.shape[1]]
         return rows, votes if electorate.weights is None else votes * electorate.weights[rows]
 
-    def _count_weighted(self, block: Block) -> tuple[Floats, Ints]:
-        """A trace of the prior settles ties, and speaks where all the neighbours weigh nothing."""
-        codes, prior = block.electorate.codes, block.electorate.prior
-        found = (self.voters(entries, block.electorate) for entries in block.entries)
-        totals = np.array([np.bincount(codes[rows], votes, len(prior)) for rows, votes in found])
-        totals = totals + 1e-12 * prior
-        return totals / totals.sum(axis=1, keepdims=True), totals.argmax(axis=1)
+    def _by_class(self, ranking: Ranking, electorate: Electorate) -> Floats:
+        rows, votes = self._voters(ranking, electorate)
+        n_classes = len(electorate.class_sizes)
+        cells = electorate.codes[rows] + n_classes * np.arange(len(rows))[:, None]
+        totals = np.bincount(cells.ravel(), votes.ravel(), len(rows) * n_classes)
+        return totals.reshape(len(rows), n_classes)
 
 
 @dataclass(frozen=True)
@@ -132,12 +133,13 @@ class Soft(Vote):
     temperature: float
     shrinkage: float
 
-    def count(self, block: Block) -> tuple[Floats, Ints]:
-        rows, known = block.electorate, block.soft_shares
-        if self.temperature not in known:
-            known[self.temperature] = rows.by_class(self.row_shares(block.entries, rows))
-        shares = (1 - self.shrinkage) * known[self.temperature] + self.shrinkage * rows.prior
-        return shares, shares.argmax(axis=1)
+    @classmethod
+    def count(cls, votes: Sequence[Self], block: Block, rows: Electorate) -> tuple[Floats, Ints]:
+        known = _soft_shares(block.entries, rows, {vote.temperature for vote in votes})
+        shrinkages = np.array([vote.shrinkage for vote in votes])[:, None, None]
+        shares = np.array([known[vote.temperature] for vote in votes])
+        shares = (1 - shrinkages) * shares + shrinkages * rows.prior
+        return shares, shares.argmax(axis=2)
 
     def voters(self, entries: Floats, electorate: Electorate) -> tuple[Ints, Floats]:
         rows = np.argsort(entries, kind="stable")
@@ -154,8 +156,34 @@ class Soft(Vote):
     def row_shares(self, entries: Floats, electorate: Electorate) -> Floats:
         exponents = self.exponents(entries, electorate)
         exponents -= exponents.max(axis=-1, keepdims=True)
-        votes = np.exp(np.maximum(exponents, -700))  # subnormal numbers are slow
+        votes = np.exp(np.maximum(exponents, LEAST_EXPONENT))
         return votes / votes.sum(axis=-1, keepdims=True)
+
+
+def _soft_shares(
+    entries: Floats, rows: Electorate, temperatures: set[float]
+) -> dict[float, Floats]:
+    """Each class's share at each temperature. Halving one squares the votes, which saves an exp."""
+    weights = np.ones(len(rows.codes)) if rows.weights is None else rows.weights
+    members = (rows.codes[:, None] == np.arange(rows.codes.max() + 1)) * weights[:, None]
+    if not weights.all():
+        entries, members = entries[:, weights > 0], members[weights > 0]
+    beyond = entries - entries.min(axis=1, keepdims=True, initial=np.inf)
+    farthest, votes = beyond.max(initial=0), np.empty_like(beyond)
+    shares, last = {}, 0.0
+    for temperature in sorted(temperatures, reverse=True):
+        factor = -1 / (temperature * rows.unit)
+        is_tiny = farthest * factor < LEAST_EXPONENT
+        if temperature == last / 2:
+            if is_tiny:
+                np.maximum(votes, np.exp(LEAST_EXPONENT / 2), out=votes)
+            np.square(votes, out=votes)
+        else:
+            np.multiply(beyond, factor, out=votes)
+            np.exp(np.maximum(votes, LEAST_EXPONENT, out=votes) if is_tiny else votes, out=votes)
+        totals = votes @ members
+        shares[temperature], last = totals / totals.sum(axis=1, keepdims=True), temperature
+    return shares
 
 
 SOFT_VOTES: list[Vote] = [Soft(t, e) for t in TEMPERATURES for e in SHRINKAGES]

@@ -1,0 +1,48 @@
+"""Threads for the work inside one fit or prediction.
+
+Callers cut their work into the same parts however many threads there are, so results are the same.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from numbers import Integral
+from typing import TypeVar
+
+from metricbench.errors import InputError
+
+Part, Result = TypeVar("Part"), TypeVar("Result")
+
+_pool: ContextVar[ThreadPoolExecutor | None] = ContextVar("pool", default=None)
+
+
+def thread_count(n_jobs: int | None) -> int:
+    """As in scikit-learn: None is 1, -1 is every core, -2 is all but one, and so on."""
+    if n_jobs is None:
+        return 1
+    if not isinstance(n_jobs, Integral) or isinstance(n_jobs, bool) or n_jobs == 0:
+        raise InputError(f"n_jobs must be None or a whole number other than 0, not {n_jobs!r}")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return int(n_jobs if n_jobs > 0 else max((cores or 1) + 1 + n_jobs, 1))
+
+
+@contextmanager
+def threads(n_jobs: int | None) -> Iterator[None]:
+    """Inside this block, `in_threads` uses `n_jobs` threads."""
+    count = thread_count(n_jobs)
+    pool = ThreadPoolExecutor(count) if count > 1 else None
+    token = _pool.set(pool)
+    try:
+        yield
+    finally:
+        _pool.reset(token)
+        if pool:
+            pool.shutdown(cancel_futures=True)
+
+
+def in_threads(function: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
+    """The function of each part, in the parts' order."""
+    pool, parts = _pool.get(), list(parts)
+    return list(pool.map(function, parts) if pool and len(parts) > 1 else map(function, parts))
