@@ -4,7 +4,7 @@ CORES ?= all
 STUDIES ?= $(filter-out adrodml_bone,$(basename $(notdir $(wildcard workflow/studies/*.yaml))))
 BIN := .venv/bin
 
-.PHONY: run test test-cluster lint bench studies docs
+.PHONY: run test test-cluster test-lowest lint bench studies docs
 
 run: .venv/installed
 	$(BIN)/snakemake --cores $(CORES)
@@ -14,6 +14,13 @@ test: .venv/installed
 
 test-cluster: .venv/installed
 	$(BIN)/pytest tests/cluster/test_slurm.py
+
+# Runs the tests with each dependency at the lower bound that pyproject.toml declares.
+test-lowest:
+	$(PYTHON) -m venv .venv-lowest
+	$(PYTHON) envs/lowest.py > .venv-lowest/constraints.txt
+	.venv-lowest/bin/python -m pip install --quiet --constraint .venv-lowest/constraints.txt --editable '.[dev,bench]'
+	.venv-lowest/bin/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -10,8 +10,8 @@ from snakemake.utils import min_version
 from metricbench.runner import resources as needs
 from metricbench.runner.failures import outdated_jobs
 from metricbench.runner.hooks import (
-    also_rerun,
     finish,
+    force,
     lift_rate_limit,
     plan_or_exit,
     remove,
@@ -41,9 +41,10 @@ JOBS = [f"{STUDY}/jobs/{name}.parquet" for name in PLAN.jobs]
 MODELS = [f"{STUDY}/models/{name}.parquet" for name in PLAN.models]
 MANIFEST = f"{STUDY}/plan/{manifest_name(PLAN)}.json"
 REPORT_CODE = f"{STUDY}/plan/{report_code()}.report-code"
+OUTDATED = set()
 if workflow.is_main_process:
     warn_of_a_lock(STUDY)
-    also_rerun(workflow, outdated_jobs(PLAN, Path(STUDY)))
+    OUTDATED = outdated_jobs(PLAN, Path(STUDY))
 
 
 include: "workflow/rules/common.smk"

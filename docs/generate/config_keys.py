@@ -1,5 +1,6 @@
 """The config's keys, from the models that check them."""
 
+from metricbench.tuning.own_score import OwnScore
 import json
 
 from pydantic import BaseModel
@@ -16,6 +17,7 @@ MODELS: dict[str, type[BaseModel]] = {
     "method": MethodEntry,
     "choice": Choice,
     "variant": Variant,
+    "score": OwnScore,
 }
 
 

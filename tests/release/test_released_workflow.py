@@ -13,6 +13,8 @@ import pyarrow.parquet as pq
 import pytest
 import yaml
 
+from metricbench.tuning.splits import seed_from
+
 ROOT = Path(__file__).parents[2]
 STUDY = ROOT / "tests" / "data" / "version_1" / "study"
 BIN = Path(sys.executable).parent
@@ -161,11 +163,11 @@ variants:
 """
 
 
-def run(folder, program, *options):
+def run(folder, program, *options, status=0):
     done = subprocess.run(
         [BIN / program, *options], cwd=folder, capture_output=True, encoding="utf-8", check=False
     )
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == status, done.stdout + done.stderr
     return done.stdout + done.stderr
 
 
@@ -193,7 +195,8 @@ def results(tmp_path_factory):
         shutil.copy(STUDY / name, folder)
     (folder / "mine.py").write_text(PLUGIN)
     (folder / "study.yaml").write_text(RUN)
-    run(folder, "metricbench", "compare", "study.yaml", "--cores", "1")
+    # One of its methods gives nothing, which the status has shown since 0.2.0.
+    run(folder, "metricbench", "compare", "study.yaml", "--cores", "1", status=1)
     return folder / "results" / "mine"
 
 
@@ -381,7 +384,7 @@ def test_an_own_estimator_gets_encoded_rows_the_layout_and_a_seed(results):
             ["ward", "nominal", ["East", "North", "West"], [2, 3, 4]],
             ["age", "numeric", [], [5]],
         ],
-        "random_state": 3496524047,
+        "random_state": seed_from("survey", "int", "", 0, ""),  # no longer by the method's name
         "types": ["ndarray", "float64", "i"],
         "classes": [0, 1, 2],
     }

@@ -26,7 +26,9 @@ def test_the_published_rows_are_joined_unchanged_and_a_taken_name_is_kept_apart(
     assert list(joined["accuracy"]) == list(stored.scores.query(chosen)["accuracy"])
     means = found.scores.groupby("method")["accuracy"].mean()
     assert means["euclidean"] == means["euclidean@leaderboard"]
-    assert len(found.measures.query("method != 'euclidean'")) == len(stored.measures.query(chosen))
+    certified = "measure == 'certified_accuracy'"
+    added = found.measures.query(f"{certified} and method != 'euclidean'")["value"]
+    assert list(added) == list(stored.measures.query(f"{certified} and {chosen}")["value"])
     assert set(found.predictions["method"]) == {"euclidean"}
 
 

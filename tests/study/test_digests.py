@@ -13,7 +13,7 @@ from studies import ROOT, SMALL
 from metricbench._utils.imports import module_of
 from metricbench.learners.registry import METHODS
 from metricbench.runner.steps import STEPS
-from metricbench.study.digests import covered_source, drop_messages
+from metricbench.study.digests import covered_source, drop_messages, file_digest
 from metricbench.study.measures.registry import MEASURE_NAMES, functions_for
 
 STUDY = SMALL | {
@@ -89,3 +89,13 @@ def test_no_sentence_counts_towards_a_jobs_digest():
             if re.search(r"\w+ \w+ \w+", str(node.value))
         ]
     assert sentences == []
+
+
+def test_a_digest_is_the_same_under_every_version_of_python(tmp_path):
+    """Pinned under 3.11, 3.12 and 3.13, whose `ast.dump` of this source all differ."""
+    (tmp_path / "own.py").write_text(
+        'class A:\n    """Text."""\n    def f(self, x=None, *, y=0):\n'
+        '        return f"{x!r:>{y}} é {x:.1f}", [], {**x}, lambda: ..., b""\n',
+        encoding="utf-8",
+    )
+    assert file_digest(tmp_path / "own.py") == "f432f743fb1bd416"

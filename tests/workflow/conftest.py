@@ -3,22 +3,30 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 import pytest
 from made_up import survey
 from studies import BIN, ROOT, fits, run, write_config
 
 PLUGIN = '''
+import importlib
 import os
 import resource
+import sys
 import time
 from pathlib import Path
 
+import joblib
+import numpy as np
 from helper import FACTOR
 from sklearn.preprocessing import FunctionTransformer
 
+sys.path.insert(0, "lib")
+SHIFT = importlib.import_module("unseen").SHIFT
+
 
 class Scaled(FunctionTransformer):
-    """Doubles the first column. A file named fault makes it misbehave."""
+    """Doubles the first column, and jitters. A file named fault makes it misbehave."""
 
     def __init__(self, power=1):
         super().__init__()
@@ -26,6 +34,10 @@ class Scaled(FunctionTransformer):
 
     def fit(self, X, y):
         fault = Path("fault").read_text() if Path("fault").exists() else ""
+        if fault == "raise":
+            raise RuntimeError("out of GPU memory")
+        if fault in ("crash", "hang"):
+            joblib.Parallel(2)(joblib.delayed(abs)(number) for number in range(2))
         if fault == "crash":
             os._exit(3)
         if fault == "full disk":
@@ -33,11 +45,14 @@ class Scaled(FunctionTransformer):
         if fault == "hang":
             Path("hanging").write_text(str(os.getpid()))
             time.sleep(600)
+        while fault == "wait" and Path("fault").exists():
+            Path("hanging").touch()
+            time.sleep(0.1)
         return self
 
     def transform(self, X):
         X[:, 0] *= FACTOR**self.power
-        return X
+        return X + SHIFT * np.random.rand(*X.shape)
 '''
 OWN_METHOD = {"name": "own", "estimator": "plugin:Scaled", "search": {"power": [1, 2]}}
 OWN_FILE = {"name": "ward", "file": "ward.csv", "target": "y", "split": {"train": 0.5}}
@@ -73,6 +88,15 @@ class Project:
     def fits(self, *options):
         return fits(self.run(*options))
 
+    def processes(self):
+        """Those that still run in its directory."""
+        found = psutil.process_iter(["cwd", "status", "cmdline"])
+        return [
+            one.info["cmdline"]
+            for one in found
+            if one.info["cwd"] == str(self.folder) and one.info["status"] != "zombie"
+        ]
+
     def edit(self, name, old, new):
         text = (self.folder / name).read_text()
         assert old in text
@@ -87,6 +111,8 @@ def finished(tmp_path_factory):
     shutil.copy(ROOT / "Snakefile", project.folder)
     (project.folder / "plugin.py").write_text(PLUGIN)
     (project.folder / "helper.py").write_text("FACTOR = 2\n")
+    (project.folder / "lib").mkdir()
+    (project.folder / "lib" / "unseen.py").write_text("SHIFT = 0.5\n")
     frame, y = survey()
     frame.assign(y=y).to_csv(project.folder / "ward.csv", index=False)
     project.configure()

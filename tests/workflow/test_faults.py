@@ -1,14 +1,16 @@
 import os
+import re
 import signal
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import pandas as pd
 import pytest
-from studies import BIN, fits, scores
+from studies import BIN, fits, run, scores
 
 OWN_JOBS = ["hayes_roth/own/int-seed0", "ward/own/int-seed0"]
+COMPARE = [BIN / "metricbench", "compare", "config.yaml", "--cores", "1"]
 
 
 def with_fault(project, fault):
@@ -33,11 +35,6 @@ def wait_until(condition):
     pytest.fail("it never happened")
 
 
-def is_gone(pid):
-    state = subprocess.run(["ps", "-o", "state=", "-p", str(pid)], capture_output=True, text=True)
-    return state.stdout.strip() in ("", "Z")
-
-
 @pytest.mark.parametrize(
     ("fault", "logged"), [("crash", "process"), ("full disk", "File too large")]
 )
@@ -56,24 +53,76 @@ def test_a_failing_job_stops_no_other_and_the_partial_report_names_it(
         assert str(log.relative_to(project.folder)) in page
         assert logged in log.read_text()
     assert "2 of 6 jobs gave no score" in page
+    wait_until(lambda: not project.processes())
     assert_completes(project, finished)
+
+
+def test_compare_names_the_crashed_method_its_log_and_the_partial_report(project):
+    with_fault(project, "crash")
+    printed = run(project.folder, command=COMPARE, env=project.env, succeeds=False)
+    assert "2 job(s) of own stopped" in printed and "results/small/partial-report.html" in printed
+    assert "results/small/logs/jobs/hayes_roth/own/int-seed0-" in printed
+
+
+def test_a_users_error_is_shown_can_be_debugged_and_gets_another_try(project, finished):
+    with_fault(project, "raise")
+    printed = project.run(succeeds=False)
+    assert "own failed in 2 of 2 jobs: RuntimeError: out of GPU memory" in printed
+    assert "no job of own gave a result" in printed and (project.results / "report.html").exists()
+    log = re.search("Traceback: (.*)", printed)[1]
+    assert re.search(r'plugin.py", line \d+, in fit', (project.folder / log).read_text())
+    command = [BIN / "metricbench", *re.search("To debug: metricbench (.*)", printed)[1].split()]
+    debugged = subprocess.run(
+        command,
+        input="p fault * 2\nq\n",
+        cwd=project.folder,
+        env=project.env,
+        text=True,
+        capture_output=True,
+    )
+    assert "(Pdb) 'raiseraise'" in debugged.stdout and debugged.returncode == 1
+    assert_completes(project, finished)
+    again = run(
+        project.folder, "job", "config.yaml", "--dataset=ward", command=command[:1], env=project.env
+    )
+    stored = scores(project.folder).query("dataset == 'ward' and method == 'own'")["accuracy"]
+    assert f"\naccuracy: {stored.item()}\n" in again
+
+
+def test_code_that_is_edited_during_a_run_gives_no_result_under_the_old_name(project, finished):
+    with_fault(project, "wait")
+    with started(project, [BIN / "snakemake", "--cores", "1"]) as snakemake:
+        project.edit("plugin.py", "FACTOR**", "0 * FACTOR**")
+        (project.folder / "fault").unlink()
+        assert snakemake.wait() == 1
+    logs = [log.read_text() for log in project.results.glob("logs/jobs/*/own/*")]
+    assert sum("changed while the study was running" in log for log in logs) == 1
+    project.edit("plugin.py", "0 * FACTOR**", "FACTOR**")
+    assert len(project.fits()) == 1  # the other had loaded the original before the edit
+    pd.testing.assert_frame_equal(scores(project.folder), scores(finished.folder))
+
+
+@contextmanager
+def started(project, command):
+    """A live run that has got as far as the user's method."""
+    with subprocess.Popen(
+        command, cwd=project.folder, env=project.env,
+        start_new_session=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:  # fmt: skip
+        try:
+            wait_until(lambda: (project.folder / "hanging").exists())
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
 
 
 @pytest.fixture
 def hanging(project):
-    """A live run, stuck in the user's method."""
     with_fault(project, "hang")
-    with subprocess.Popen(
-        [BIN / "snakemake", "--cores", "1"], cwd=project.folder, env=project.env,
-        start_new_session=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as snakemake:  # fmt: skip
-        try:
-            wait_until(lambda: (project.folder / "hanging").exists())
-            yield snakemake
-        finally:
-            with suppress(ProcessLookupError):
-                os.killpg(snakemake.pid, signal.SIGKILL)
+    with started(project, [BIN / "snakemake", "--cores", "1"]) as snakemake:
+        yield snakemake
 
 
 def test_a_live_lock_is_respected_and_ctrl_c_leaves_nothing_running(project, finished, hanging):
@@ -82,13 +131,24 @@ def test_a_live_lock_is_respected_and_ctrl_c_leaves_nothing_running(project, fin
     assert fits(printed) == []
     os.killpg(hanging.pid, signal.SIGINT)
     hanging.wait(120)
-    wait_until(lambda: is_gone(int((project.folder / "hanging").read_text())))
+    wait_until(lambda: not project.processes())
     assert_completes(project, finished)
 
 
-def test_after_kill_9_the_message_gives_the_command_that_unlocks(project, finished, hanging):
-    os.killpg(hanging.pid, signal.SIGKILL)
-    hanging.wait()
+def test_kill_9_leaves_nothing_running_and_the_next_run_says_how_to_unlock(
+    project, finished, hanging
+):
+    hanging.kill()
+    wait_until(lambda: not project.processes())
     command = project.run(succeeds=False).partition("then run again:\n")[2].splitlines()[0]
     subprocess.run(command, shell=True, cwd=project.folder, env=project.env, check=True)
     assert_completes(project, finished)
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_a_signal_to_compare_alone_leaves_nothing_running_or_locked(project, number):
+    with_fault(project, "hang")
+    with started(project, COMPARE) as compare:
+        compare.send_signal(number)
+        wait_until(lambda: not project.processes())
+    assert not list(project.folder.glob(".snakemake/locks/*"))

@@ -1,6 +1,7 @@
 """The wheel and a git URL, installed read-only in a new environment outside the checkout."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -16,6 +17,7 @@ SOURCES = (
     "workflow",
     "profiles",
     "envs",
+    "results/reference",
     "Snakefile",
     "config.yaml",
     "pyproject.toml",
@@ -114,4 +116,9 @@ def test_run_and_compare_work_from_any_directory(repository, tmp_path, source):
     )
     assert "new env" in run(folder, "run", "--printshellcmds", command=command, env=env)
     assert list(scores(folder)["status"]) == ["ok", "ok"]
+    (folder / "joined.yaml").write_text("{name: joined, baselines: leaderboard, methods: [gower]}")
+    assert re.search(
+        "fit +170",
+        run(folder, "run", "-n", "--configfile", "joined.yaml", command=command, env=env),
+    )
     assert not list((tmp_path / "new env").rglob("*.nbi"))

@@ -48,6 +48,8 @@ def test_a_change_runs_just_the_fits_that_depend_on_it(project):
     assert refits() == jobs(methods=["lmnn"])
     project.edit("helper.py", "2", "30")
     assert refits() == jobs(methods=["own"])
+    project.edit("lib/unseen.py", "0.5", "3")
+    assert refits() == jobs(methods=["own"])
     project.edit("ward.csv", "north", "south")
     assert refits() == jobs(["ward"])
     project.edit("config.yaml", "target: y", "target: y\n  columns: [{name: pain, kind: nominal}]")
@@ -73,6 +75,7 @@ def test_moving_touching_comments_and_cores_run_nothing(project):
     for path in project.folder.rglob("*"):
         if path.suffix in (".csv", ".smk", ".yaml") and "results" not in path.parts:
             path.touch()
+    project.edit("lib/unseen.py", "SHIFT", "# A comment.\nSHIFT")
     project.edit("plugin.py", "Doubles the", "Stretches the")
     project.edit("src/metricbench/learners/lmnn.py", "RIDGE = 0.1", "# A comment.\nRIDGE = (0.1)")
     assert "Nothing to be done" in project.run("--cores", "1")
@@ -111,6 +114,14 @@ def test_a_deleted_result_is_rebuilt_and_a_damaged_or_foreign_one_is_named(proje
     pd.testing.assert_frame_equal(scores(project.folder), before)
 
 
+def run_with_a_passing_error(project, config):
+    (project.folder / "fault").write_text("raise")
+    config.update(methods=project.base["methods"], neighbors=[5])
+    project.configure(**config)
+    project.run(succeeds=False)
+    (project.folder / "fault").unlink()
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_after_any_edits_the_scores_are_those_of_a_clean_run(project, seed):
     draw, config = random.Random(seed), {}
@@ -119,12 +130,16 @@ def test_after_any_edits_the_scores_are_those_of_a_clean_run(project, seed):
         lambda: config.update(methods=draw.sample(project.base["methods"], 2)),
         lambda: config.update(trials=draw.choice([1, 3]), ties=draw.choice(["first", "share"])),
         lambda: (project.folder / "helper.py").write_text(f"FACTOR = {draw.randint(3, 99)}"),
+        lambda: (project.folder / "lib/unseen.py").write_text(f"SHIFT = {draw.randint(1, 9)}"),
+        lambda: config.update(methods=[project.base["methods"][2] | {"name": "renamed"}, "lmnn"]),
+        lambda: run_with_a_passing_error(project, config),
         lambda: project.edit("ward.csv", "low", "high"),
         lambda: draw.choice(sorted(project.results.glob("jobs/*/*/*.parquet"))).unlink(),
         lambda: shutil.rmtree(project.folder / ".snakemake", ignore_errors=True),
     ]
-    for _ in range(3):
-        for edit in draw.sample(edits, 3):
+    draw.shuffle(edits)
+    for start in range(0, len(edits), 4):
+        for edit in edits[start : start + 4]:
             edit()
         project.configure(**config)
         project.run()

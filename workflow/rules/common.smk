@@ -18,6 +18,12 @@ def table_file(name):
     return ancient(f"{STUDY}/data/{name}.parquet")
 
 
+def table_of_job(wildcards):
+    if wildcards.job in OUTDATED:
+        force(workflow, f"{STUDY}/jobs/{wildcards.job}.parquet")
+    return table_file(PLAN.jobs[wildcards.job].table)
+
+
 def study_folder(wildcards, output):
     return str(Path(output[0]).parent)
 

@@ -4,7 +4,7 @@ ruleorder: fit_deep > fit
 rule fit:
     """Tune one method on one split, and score the winner on its test rows."""
     input:
-        lambda wildcards: table_file(PLAN.jobs[wildcards.job].table),
+        table_of_job,
     output:
         f"{STUDY}/jobs/{{job}}.parquet",
     log:
@@ -43,7 +43,7 @@ rule model:
         f"{STUDY}/logs/models/{{dataset}}.log",
     conda:
         "../../envs/environment.yaml"
-    threads: 5 if workflow.local_exec else 1
+    threads: lambda wildcards: 5 if workflow.local_exec else 1
     resources:
         mem_mb=lambda wildcards, attempt: 4000 * 2 ** (attempt - 1),
         runtime=lambda wildcards, attempt: 60 * 3 ** (attempt - 1),

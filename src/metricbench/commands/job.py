@@ -76,8 +76,8 @@ def _chosen(plan: Plan, folder: Path, name: str | None, labels: Mapping[str, obj
             found := [job for job in found if job.labels[label] == value]
         ):
             raise InputError(unknown(label, value, valid))
-    outdated = {Path(file).stem for file in outdated_jobs(plan, folder)}
-    return min(found, key=lambda job: (Path(job.name).name not in outdated, job.built_in))
+    outdated = outdated_jobs(plan, folder)
+    return min(found, key=lambda job: (job.name not in outdated, job.built_in))
 
 
 def _table_of(plan: Plan, job: Job, folder: Path) -> Table:

@@ -12,8 +12,8 @@ from metricbench.study.digests import file_digest
 from metricbench.study.plan import Plan
 
 
-def outdated_jobs(plan: Plan, folder: Path) -> list[str]:
-    """The files of jobs whose user's code failed, or loaded a file that has changed since."""
+def outdated_jobs(plan: Plan, folder: Path) -> set[str]:
+    """The names of the stored jobs whose user's code failed, or has changed since."""
     digests: dict[str, str] = {}
 
     def is_outdated(header: dict[str, Any]) -> bool:
@@ -24,11 +24,7 @@ def outdated_jobs(plan: Plan, folder: Path) -> list[str]:
                 digests[file] = ""
         return bool(header["retry"]) or not header["loaded"].items() <= digests.items()
 
-    return [
-        str(_file_of(name, folder))
-        for name, header in _headers(plan, folder)
-        if is_outdated(header)
-    ]
+    return {name for name, header in _headers(plan, folder) if is_outdated(header)}
 
 
 def failure_lines(plan: Plan, folder: Path) -> list[str]:

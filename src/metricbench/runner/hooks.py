@@ -63,10 +63,9 @@ def lift_rate_limit(workflow: Any) -> None:
         workflow.scheduler.job_rate_limiter = None
 
 
-def also_rerun(workflow: Any, files: list[str]) -> None:
-    """As if `--forcerun` had named them."""
-    if files and workflow.dag_settings:
-        workflow.dag_settings.forcerun = frozenset([*workflow.dag_settings.forcerun, *files])
+def force(workflow: Any, file: str) -> None:
+    """As `--forcerun` would. An input function can call this, since the DAG exists by then."""
+    workflow.dag.forcefiles.add(file)
 
 
 def finish(plan: Plan, folder: str, manifest: str) -> None:

@@ -33,7 +33,9 @@ def join_baseline(baseline: Baseline, tables: dict[str, pa.Table], study: dict[s
         if method["name"] in set(scores["method"]) and (new := _entry(method, source, study)):
             names[method["name"]] = new["name"]
             study["methods"].append(new)
-    for name, rows in (("scores", scores), ("measures", stored.measures.merge(splits))):
+    # Measures that the study lacks would only fill its report with plots that it is not in.
+    measures = stored.measures[stored.measures["measure"].isin(tables["measures"]["measure"].unique().to_pylist())]
+    for name, rows in (("scores", scores), ("measures", measures.merge(splits))):
         rows = rows[rows["method"].isin(names)].assign(method=lambda own: own["method"].map(names))
         added = pa.Table.from_pandas(rows, tables[name].schema, preserve_index=False)
         tables[name] = pa.concat_tables([tables[name], added.replace_schema_metadata()])

@@ -5,8 +5,8 @@ from typing import Any
 
 def __getattr__(name: str) -> Any:
     """Imported when it is asked for, so that a saved model predicts without scikit-learn."""
-    if name != "LevelMetric":
+    if name not in ("LevelMetric", "search_space"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from metricbench.learners.level_metric.estimator import LevelMetric
+    from metricbench.learners.level_metric import estimator
 
-    return LevelMetric
+    return getattr(estimator, name)
