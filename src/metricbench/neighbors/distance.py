@@ -76,9 +76,11 @@ class Comparison:
         def of_all_rows(part: Ints) -> tuple[Ints, Result]:
             return part, function(Block(part, self.compare(prepared[part])))
 
-        if not k or self.points is None or not shortlists_pay(len(queries), *self.points.shape, k):
-            return in_threads(of_all_rows, (places[p] for p in blocks(len(places), self.n_rows)))
-        shortlists = Shortlists(prepared, self.points, self.scale)
+        points = self.points
+        if not k or points is None or not shortlists_pay(len(queries), points.shape, k):
+            parts = [places[part] for part in blocks(len(places), self.n_rows)]
+            return list(in_threads(of_all_rows, parts))
+        shortlists = Shortlists(prepared, points, self.scale)
 
         def of_near_rows(batch: Ints) -> list[tuple[Ints, Result]]:
             if found := shortlists.of(batch, k):

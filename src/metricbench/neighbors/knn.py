@@ -45,7 +45,7 @@ class Neighbors:
     def classify(self, queries: Floats, votes: Sequence[Vote]) -> list[Classified]:
         """Under each of the votes, which share the work of finding distances."""
         electorate = self.electorate(votes)
-        kinds = [(kind, list(alike)) for kind, alike in groupby(votes, type)]
+        kinds = [(kind, list(alike)) for kind, alike in groupby(votes, lambda vote: type(vote))]
         ks = [vote.n_neighbors or 0 for vote in votes]
 
         def count(block: Block) -> list[tuple[Floats, Ints]]:

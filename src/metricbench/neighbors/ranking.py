@@ -35,8 +35,8 @@ class Ranking(NamedTuple):
         places = np.arange(stop.max())
         return np.where(places < start, 1.0, (places < stop) * (k - start) / (stop - start))
 
-    def count(self, ks: Ints, shared: Bools, codes: Ints, class_sizes: Ints) -> tuple[Floats, Ints]:
-        """For each k, with its rule for ties, and each query: the classes' shares, and the winner."""
+    def tally(self, ks: Ints, shared: Bools, codes: Ints, class_sizes: Ints) -> tuple[Floats, Ints]:
+        """For each k with its rule for ties, and each query: the classes' shares and the winner."""
         shares = np.zeros((len(ks), len(self.order), len(class_sizes)))
         winners = np.empty(shares.shape[:2], np.intp)
         _count(*self, ks, shared, codes, class_sizes, shares, winners)
@@ -45,7 +45,7 @@ class Ranking(NamedTuple):
 
 def rank(block: Floats, scale: float, k: int, columns: Ints | None = None) -> Ranking:
     """If a block has only some columns for each query, `columns` names them, in rising order."""
-    order = np.zeros(block.shape, np.uint32)
+    order: Ints = np.zeros(block.shape, np.uint32)
     starts, stops = np.empty((2, len(block), k), np.intp)
     minima = np.empty(-(-2 * k // LANES) * LANES)
     _rank(block, scale, order, starts, stops, minima, np.empty(k), np.empty_like(order[0]))
@@ -103,10 +103,10 @@ def _rank(
         # The k smallest entries, by insertion.
         for place in range(k):
             smallest[place] = np.inf
-        for seen in range(left):
+        for seen in range(int(left)):
             value = block[i, found[seen]]
             if seen < 2 * k or value < smallest[k - 1]:
-                for place in range(min(k, np.intp(seen + one))):
+                for place in range(min(k, seen + 1)):
                     current = smallest[place]
                     smallest[place] = current if current < value else value
                     value = value if current < value else current

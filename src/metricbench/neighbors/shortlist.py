@@ -21,8 +21,9 @@ ROWS_FOR_AXES = 4096
 ROUNDING = 4 * float(np.finfo(np.float32).eps)  # eight times the error of one operation
 
 
-def shortlists_pay(n_queries: int, n_rows: int, width: int, k: int) -> bool:
+def shortlists_pay(n_queries: int, rows_shape: tuple[int, ...], k: int) -> bool:
     """Whether there is enough to skip, and enough work to repay the making of the tiles."""
+    n_rows, width = rows_shape
     return n_rows >= max(2048, 64 * k) and n_queries >= 512 + 4 * width
 
 

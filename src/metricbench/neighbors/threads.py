@@ -4,7 +4,7 @@ Callers cut their work into the same parts however many threads there are, so re
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -13,7 +13,8 @@ from typing import TypeVar
 
 from metricbench.errors import InputError
 
-Part, Result = TypeVar("Part"), TypeVar("Result")
+Part = TypeVar("Part")
+Result = TypeVar("Result")
 
 _pool: ContextVar[ThreadPoolExecutor | None] = ContextVar("pool", default=None)
 
@@ -42,7 +43,7 @@ def threads(n_jobs: int | None) -> Iterator[None]:
             pool.shutdown(cancel_futures=True)
 
 
-def in_threads(function: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
-    """The function of each part, in the parts' order."""
-    pool, parts = _pool.get(), list(parts)
-    return list(pool.map(function, parts) if pool and len(parts) > 1 else map(function, parts))
+def in_threads(function: Callable[[Part], Result], parts: Sequence[Part]) -> Iterator[Result]:
+    """The function of each part, in the parts' order. Without threads, each is found when due."""
+    pool = _pool.get()
+    return pool.map(function, parts) if pool and len(parts) > 1 else map(function, parts)

@@ -54,12 +54,13 @@ def _nearest_in(rows: Floats, queries: Floats, k: int, are_same: bool) -> Ints:
 
 def triplet_rows(targets: Ints, impostors: Ints) -> tuple[Ints, Ints, Ints]:
     """The anchor, target and impostor of every triplet, in the order of the anchors."""
-    present = (impostors != ABSENT)[:, :, None] & (targets != ABSENT)[:, None, :]
-    anchor, target, impostor = (
-        np.broadcast_to(rows, present.shape)[present]
-        for rows in (np.arange(len(targets))[:, None, None], targets[:, None], impostors[..., None])
+    present = ((impostors != ABSENT)[:, :, None] & (targets != ABSENT)[:, None, :]).ravel()
+    n_targets, n_impostors = targets.shape[1], impostors.shape[1]
+    return (
+        np.arange(len(targets)).repeat(n_targets * n_impostors)[present],
+        targets.repeat(n_impostors, axis=0).ravel()[present],
+        impostors.repeat(n_targets)[present],
     )
-    return anchor, target, impostor
 
 
 def neighbour_pairs(targets: Ints, impostors: Ints) -> tuple[Ints, Bools, Ints, Ints]:

@@ -97,7 +97,7 @@ class TopK(Vote):
         ranking = rank(block.entries, rows.scale, ks.max(), block.columns)
         if rows.weights is None:
             shared = np.array([vote.ties == "share" for vote in votes])
-            return ranking.count(ks, shared, rows.codes, rows.class_sizes)
+            return ranking.tally(ks, shared, rows.codes, rows.class_sizes)
         # A trace of the prior settles ties, and speaks where all the neighbours weigh nothing.
         totals = np.array([vote._by_class(ranking, rows) for vote in votes]) + 1e-12 * rows.prior
         return totals / totals.sum(axis=2, keepdims=True), totals.argmax(axis=2)
@@ -117,7 +117,7 @@ class TopK(Vote):
         n_classes = len(electorate.class_sizes)
         cells = electorate.codes[rows] + n_classes * np.arange(len(rows))[:, None]
         totals = np.bincount(cells.ravel(), votes.ravel(), len(rows) * n_classes)
-        return totals.reshape(len(rows), n_classes)
+        return totals.reshape(len(rows), n_classes).astype(float)
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,40 @@
 """MLadv's two losses and their gradient, kept up to date as the metric moves.
 
-The gradient is the symmetric part of X'S, where a pair or an attack adds O(P) numbers to two rows
-of S. Between two updates most weights and attacks stay the same, so S is corrected, not rebuilt.
+Between two updates most triplets keep their region and their attack, so the gradient is corrected,
+not rebuilt. The correction is the symmetric part of X'S, where a pair or an attack that has changed
+adds O(P) numbers to two rows of S.
 """
+
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from metricbench._utils.arrays import Floats, Ints
 from metricbench._utils.compiled import kernel
+from metricbench.learners.mladv.attacks import ColumnAttacks
+from metricbench.learners.mladv.prefetch import AHEAD, CACHED, prefetch
+from metricbench.learners.mladv.products import Products
+from metricbench.learners.solvers.padding import aligned_zeros, padded
+from metricbench.neighbors.threads import in_threads
 from metricbench.neighbors.triplets import Triplets
 
-LANES = 64  # how many attacks are chosen side by side, in SIMD registers
-SMALLEST_NORMAL = 2**52  # as bits; a processor may be set to read smaller floats as 0
+PART = 2**14  # triplets for a thread to sort at a time
+SUPPORT, VULNERABLE, ROBUST = range(3)
+
+
+class Part(NamedTuple):
+    """Some triplets, in the order of their sides, with room for lists that are as long."""
+
+    near: Ints
+    far: Ints
+    side: Ints
+    counts: Floats
+    regions: Ints
+    listed: Ints
+    listed_gaps: Floats
+    listed_regions: Ints
+    exposed: Ints
 
 
 class Adversary:
@@ -30,176 +53,186 @@ class Adversary:
         epsilon: int,
         weights: tuple[float, float],
     ) -> None:
-        self.X, self.triplets, self.margin = X, triplets, float(margin)
+        self.X, self.margin, self._pairs = X, float(margin), triplets.pairs
+        self.n_triplets = float(triplets.count.sum())
+        (n_rows, n_columns), width = X.shape, padded(X.shape[1])
+        self.attacks = ColumnAttacks(triplets.sides.rows, epsilon, n_columns, width)
+        self._parts = _in_parts(triplets)
+        self._X, self._Z, self._S = (aligned_zeros(n_rows, width) for _ in range(3))
+        self._X[:, :n_columns], self._products = X, Products(X)
+        self._distances, self._pair_changes = np.zeros((2, len(self._pairs)))
+        self._counted_deltas = np.zeros(self.attacks.deltas.shape, np.int8)
+        self.reweigh(weights)
+
+    def reweigh(self, weights: tuple[float, float]) -> None:
+        """Start a new gradient with these weights. The attacks are kept, as first guesses."""
         self.weights = (float(weights[0]), float(weights[1]))
-        n_sides, epsilon = len(triplets.sides), min(epsilon, X.shape[1])
-        # Each side's delta, as the columns that it moves and their signs.
-        self.columns = np.tile(np.arange(epsilon, dtype=np.uint32), (n_sides, 1))
-        self.signs = np.zeros((n_sides, epsilon), np.int8)
-        self.gap, self.gains = np.empty(len(triplets.count)), np.zeros(n_sides)
-        self.n_triplets, self.n_support, self.n_vulnerable = triplets.count.sum(), 0.0, 0.0
-        self._S, self._Z = np.zeros_like(X), np.empty_like(X)
-        self._pair_weights, self._attack_weights = np.zeros(len(triplets.pairs)), np.zeros(n_sides)
+        for part in self._parts:
+            part.regions.fill(ROBUST)
+        self._G = np.zeros((self.X.shape[1],) * 2)
+        self._n_attacked = np.zeros(len(self._counted_deltas))
+        self.n_support = self.n_vulnerable = 0.0
 
     def gradient_at(self, M: Floats) -> Floats:
-        """Move to the metric M, and give the gradient there with the attacks held fixed."""
-        X, t, S = self.X, self.triplets, self._S
-        attacks = (t.sides.rows, self.columns, self.signs)
-        Z = np.dot(X, M, out=self._Z)
-        distances = t.pairs.distances(X, Z)
-        exposed = _gaps(distances, t.near, t.far, t.side, self.margin, self.gap, len(self.gains))
-        if self.signs.size:
-            outdated = _check_attacks(exposed, Z, *attacks, self.gains)
-            _withdraw_attacks(outdated, *attacks, self._attack_weights, S)
-            _choose_attacks(outdated, Z, *attacks, self.gains)
-        pair_weights, attack_weights, self.n_support, self.n_vulnerable = _weigh(
-            self.gap, self.gains, self.margin, *self.weights,
-            t.near, t.far, t.side, t.count, len(distances),
+        """Move to the metric M, and give the gradient there with the attacks held fixed.
+
+        The next call overwrites it.
+        """
+        X, S, attacks = self._X, self._S, self.attacks
+        self._products.map_rows(M, self._Z)
+        # Unpadded, since the order of a sum decides ties with the margin at M = I.
+        self._pairs.distances(self.X, self._Z, self._distances)
+        # All parts read the distances first, while those are in the cache.
+        opened = list(in_threads(self._open, self._parts))
+        for part, n_changed in in_threads(self._sort, opened):
+            more_support, more_vulnerable = _record_changes(
+                n_changed, part.listed, part.listed_regions, part.near, part.far, part.side,
+                part.counts, part.regions, *self.weights, attacks.sides, attacks.deltas,
+                self._counted_deltas, self._n_attacked, self._pair_changes, S,
+            )  # fmt: skip
+            self.n_support += more_support
+            self.n_vulnerable += more_vulnerable
+        self._pairs.accumulate(X, self._pair_changes, S)
+        self._pair_changes.fill(0)
+        self._products.move_to_gradient(S, self._G)
+        return self._G
+
+    def _open(self, part: Part) -> tuple[Part, int, int]:
+        n_open, n_exposed = _list_open(
+            self._distances, self.margin, part.near, part.far, part.side, part.regions,
+            part.listed, part.listed_gaps, part.exposed,
         )  # fmt: skip
-        t.pairs.accumulate(X, pair_weights - self._pair_weights, S)
-        _accumulate_attacks(*attacks, attack_weights - self._attack_weights, S)
-        self._pair_weights, self._attack_weights = pair_weights, attack_weights
-        product = np.dot(X.T, S)
-        return (product + product.T) / 2
+        return part, n_open, n_exposed
+
+    def _sort(self, opened: tuple[Part, int, int]) -> tuple[Part, int]:
+        """List the triplets whose term in the loss has changed, and give their number."""
+        (part, n_open, n_exposed), attacks = opened, self.attacks
+        attacks.revise(part.exposed[:n_exposed], self._Z)
+        return part, _list_changed(
+            n_open, part.listed, part.listed_gaps, part.listed_regions, part.side, part.regions,
+            self.margin, attacks.gains, attacks.renewed,
+        )  # fmt: skip
+
+
+def _in_parts(triplets: Triplets) -> list[Part]:
+    """A side's triplets stay together, so that no two threads revise the same attack."""
+    # NumPy sorts 16-bit numbers in linear time.
+    order = np.argsort(triplets.side.astype(np.min_scalar_type(len(triplets.sides))), kind="stable")
+    near, far, side = triplets.near[order], triplets.far[order], triplets.side[order]
+    counts, gaps = triplets.count[order], np.zeros(len(order))
+    regions, new_regions = np.zeros((2, len(order)), np.uint8)
+    listed, exposed = np.zeros((2, len(order)), np.uint32)
+    whole = Part(near, far, side, counts, regions, listed, gaps, new_regions, exposed)
+    starts = np.unique(np.searchsorted(side, side[::PART]))
+    return [Part._make(one[a:b] for one in whole) for a, b in pairwise([*starts, len(side)])]
 
 
 @kernel
-def _gaps(
-    distances: Floats, near: Ints, far: Ints, side: Ints, margin: float, gap: Floats, n_sides: int
-) -> Ints:
-    """Fill `gap` with d(i,l) - d(i,j), and list the sides of triplets that clear the margin."""
-    cleared = np.zeros(n_sides, np.uint8)
-    for t in range(len(gap)):
-        difference = distances[far[t]] - distances[near[t]]
-        gap[t] = difference
-        cleared[side[t]] |= difference > margin
-    exposed, count = np.empty(n_sides, np.uint32), np.uintp(0)
-    for s in range(n_sides):
-        exposed[count] = s
-        count += cleared[s]
-    return exposed[:count]
-
-
-@kernel
-def _check_attacks(
-    exposed: Ints, Z: Floats, sides: Ints, columns: Ints, signs: Ints, gains: Floats
-) -> Ints:
-    """The gain of each exposed side's last attack, and the sides where it may not be the best."""
-    epsilon = columns.shape[1]
-    outdated, count = np.empty(len(exposed), np.uint32), np.uintp(0)
-    for s in exposed:
-        impostor, target = sides[s, 0], sides[s, 1]
-        total, weakest = 0.0, np.inf
-        for k in range(epsilon):
-            gain = signs[s, k] * (Z[impostor, columns[s, k]] - Z[target, columns[s, k]])
-            total += gain
-            weakest = gain if gain < weakest else weakest
-        as_strong = 0
-        for p in range(Z.shape[1]):
-            as_strong += abs(Z[impostor, p] - Z[target, p]) >= weakest
-        gains[s] = 2 * total
-        outdated[count] = s
-        count += np.uintp((as_strong > epsilon) | (weakest <= 0))
-    return outdated[:count]
-
-
-@kernel
-def _choose_attacks(
-    chosen: Ints, Z: Floats, sides: Ints, columns: Ints, signs: Ints, gains: Floats
-) -> None:
-    """The best attack on each of the `chosen` sides, and its gain.
-
-    The last bits of |g| are overwritten with its column, so that the largest keys say where they
-    came from, and among equal entries the later column wins, as in the authors' program.
-    """
-    width, epsilon = Z.shape[1], columns.shape[1]
-    tag = 255
-    while tag < width:
-        tag = 2 * tag + 1
-    keys, top = np.zeros((width, LANES)), np.empty((epsilon, LANES))
-    key_bits, top_bits = keys.view(np.int64), top.view(np.int64)
-    for start in range(0, len(chosen), LANES):
-        batch = chosen[start : start + LANES]
-        for lane in range(len(batch)):
-            impostor, target = sides[batch[lane], 0], sides[batch[lane], 1]
-            for p in range(width):
-                keys[p, lane] = abs(Z[impostor, p] - Z[target, p])
-        for p in range(width):
-            for lane in range(LANES):
-                key_bits[p, lane] = max(key_bits[p, lane], SMALLEST_NORMAL) & ~tag | p
-        _keep_largest(keys, top)
-        for lane in range(len(batch)):
-            s, total = batch[lane], 0.0
-            for k in range(epsilon):
-                column = np.uint32(top_bits[k, lane] & tag)
-                g = Z[sides[s, 0], column] - Z[sides[s, 1], column]
-                columns[s, k], signs[s, k] = column, np.int8(g > 0) - np.int8(g < 0)
-                total += abs(g)
-            gains[s] = 2 * total
-
-
-@kernel
-def _keep_largest(keys: Floats, top: Floats) -> None:
-    """Each lane's largest keys, by insertion without branches. This overwrites `keys`."""
-    top[:] = -1.0
-    for k in range(len(top)):
-        for p in range(k, len(keys)):
-            for lane in range(LANES):
-                current, key = top[k, lane], keys[p, lane]
-                top[k, lane] = key if key > current else current
-                keys[p, lane] = key if key < current else current
-
-
-@kernel
-def _weigh(
-    gap: Floats,
-    gains: Floats,
+def _list_open(
+    distances: Floats,
     margin: float,
-    support_weight: float,
-    vulnerable_weight: float,
     near: Ints,
     far: Ints,
     side: Ints,
-    count: Floats,
-    n_pairs: int,
-) -> tuple[Floats, Floats, float, float]:
-    """The weight in the loss of each pair and each attack, and the sizes of the two regions."""
-    pair_weights, attack_weights = np.zeros(n_pairs), np.zeros(len(gains))
-    n_support = n_vulnerable = 0.0
-    for t in range(len(gap)):
-        within = gap[t] <= margin
-        support = count[t] * within
-        vulnerable = (count[t] - support) * (gap[t] <= gains[side[t]])
+    regions: Ints,
+    listed: Ints,
+    gaps: Floats,
+    exposed: Ints,
+) -> tuple[int, int]:
+    """List all triplets but those that stay within the margin, then their sides; and count both.
+
+    A list is written to at every step and grows at some, since a branch would be mispredicted.
+    """
+    n_open = n_exposed = np.uintp(0)
+    for t in range(len(near)):
+        gap = distances[far[t]] - distances[near[t]]
+        listed[n_open], gaps[n_open] = t, gap
+        n_open += np.uintp((gap > margin) | (regions[t] != SUPPORT))
+    last = -1
+    for place in range(n_open):
+        exposed[n_exposed] = s = side[listed[place]]
+        n_exposed += np.uintp(s != last)
+        last = s
+    return int(n_open), int(n_exposed)
+
+
+@kernel
+def _list_changed(
+    n_open: int,
+    listed: Ints,
+    gaps: Floats,
+    new_regions: Ints,
+    side: Ints,
+    regions: Ints,
+    margin: float,
+    gains: Floats,
+    renewed: Ints,
+) -> int:
+    """Keep in the list the triplets with a new region, or vulnerable to a new attack."""
+    count = np.uintp(0)
+    for place in range(n_open):
+        t = listed[place]
+        s, gap = side[t], gaps[place]
+        region = (gap > margin) * (ROBUST - (gap <= gains[s]))
+        is_changed = (region != regions[t]) | ((renewed[s] != 0) & (region == VULNERABLE))
+        listed[count], new_regions[count] = t, region
+        count += np.uintp(is_changed)
+    return int(count)
+
+
+@kernel
+def _record_changes(
+    n_changed: int,
+    changed: Ints,
+    new_regions: Ints,
+    near: Ints,
+    far: Ints,
+    side: Ints,
+    counts: Floats,
+    regions: Ints,
+    support_weight: float,
+    vulnerable_weight: float,
+    sides: Ints,
+    deltas: Ints,
+    counted_deltas: Ints,
+    n_attacked: Floats,
+    pair_changes: Floats,
+    S: Floats,
+) -> tuple[float, float]:
+    """Move the changed triplets to their new regions, and give the growth of the two with a loss.
+
+    The gradient holds 2 (x_l - x_j) delta' for each of a side's `n_attacked` vulnerable triplets,
+    with the delta in `counted_deltas`. That is corrected in S.
+    """
+    more_support = more_vulnerable = more_attacked = 0.0
+    for place in range(n_changed):
+        if S.size > CACHED and place + AHEAD < n_changed:
+            t = changed[place + AHEAD]
+            s = side[t]
+            prefetch(pair_changes, near[t])
+            prefetch(pair_changes, far[t])
+            prefetch(S, sides[s, 0])
+            prefetch(S, sides[s, 1])
+            prefetch(counted_deltas, s)
+        t, new = changed[place], new_regions[place]
+        support = counts[t] * ((new == SUPPORT) - (regions[t] == SUPPORT))
+        vulnerable = counts[t] * ((new == VULNERABLE) - (regions[t] == VULNERABLE))
+        regions[t], s = new, side[t]
         weight = support_weight * support + vulnerable_weight * vulnerable
-        pair_weights[near[t]] += weight
-        pair_weights[far[t]] -= weight
-        attack_weights[side[t]] += vulnerable_weight * vulnerable
-        n_support += support
-        n_vulnerable += vulnerable
-    return pair_weights, attack_weights, n_support, n_vulnerable
-
-
-@kernel
-def _accumulate_attacks(
-    sides: Ints, columns: Ints, signs: Ints, weights: Floats, S: Floats
-) -> None:
-    """Add weight * 2 (x_l - x_j) delta' to the gradient, for each side."""
-    for s in range(len(weights)):
-        if weights[s] != 0:
-            for k in range(columns.shape[1]):
-                amount = 2 * weights[s] * signs[s, k]
-                S[sides[s, 0], columns[s, k]] += amount
-                S[sides[s, 1], columns[s, k]] -= amount
-
-
-@kernel
-def _withdraw_attacks(
-    chosen: Ints, sides: Ints, columns: Ints, signs: Ints, weights: Floats, S: Floats
-) -> None:
-    """Take the `chosen` sides' attacks out of the gradient, and set their weights to 0."""
-    for s in chosen:
-        for k in range(columns.shape[1]):
-            amount = 2 * weights[s] * signs[s, k]
-            S[sides[s, 0], columns[s, k]] -= amount
-            S[sides[s, 1], columns[s, k]] += amount
-        weights[s] = 0.0
+        pair_changes[near[t]] += weight
+        pair_changes[far[t]] -= weight
+        more_support += support
+        more_vulnerable += vulnerable
+        more_attacked += vulnerable
+        if place + 1 < n_changed and side[changed[place + 1]] == s:
+            continue
+        before, now = n_attacked[s], n_attacked[s] + more_attacked
+        n_attacked[s], more_attacked = now, 0.0
+        if before + now > 0:
+            impostor, target = sides[s, 0], sides[s, 1]
+            for p in range(S.shape[1]):
+                change = now * deltas[s, p] - before * counted_deltas[s, p]
+                S[impostor, p] += 2 * vulnerable_weight * change
+                S[target, p] -= 2 * vulnerable_weight * change
+                counted_deltas[s, p] = deltas[s, p]
+    return more_support, more_vulnerable

@@ -1,8 +1,6 @@
 """MLadv: metric learning against an adversary that moves a few encoded columns by one step."""
 
 import math
-from collections.abc import Callable
-from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -18,11 +16,10 @@ from metricbench.features.moves import Moves
 from metricbench.learners.base import MahalanobisLearner, varying_columns, with_constant_columns
 from metricbench.learners.mladv.column_adversary import Adversary
 from metricbench.learners.mladv.level_adversary import LevelAdversary
-from metricbench.learners.solvers.psd import FLOOR, project_psd
+from metricbench.learners.solvers.psd import FLOOR, Projection
 from metricbench.learners.space import Stage
+from metricbench.neighbors.threads import threads
 from metricbench.neighbors.triplets import nearest_impostors, nearest_targets, nearest_triplets
-
-Adversaries = Callable[[tuple[float, float]], Adversary | LevelAdversary]
 
 PROGRESS_EVERY = 25
 LARGEST_NORM = 1e100  # beyond this a run has diverged, and the kernels' squares would overflow
@@ -68,6 +65,9 @@ class MLadv(MahalanobisLearner):
     layout : tuple of Feature, default=None
         For "levels", a `LevelEncoder`'s `layout_`. By default what the training rows bring from
         `LevelEncoder`; without one, whole numbers that span at most 30 levels are ordinal.
+    n_jobs : int, default=None
+        How many threads share a fit on thousands of rows: None is 1, and -1 is every core. The
+        result does not depend on it.
 
     Attributes
     ----------
@@ -124,6 +124,7 @@ class MLadv(MahalanobisLearner):
         adversary: str = "columns",
         radius: float = 0.1,
         layout: Layout | None = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.mu = mu
         self.l1 = l1
@@ -139,44 +140,44 @@ class MLadv(MahalanobisLearner):
         self.adversary = adversary
         self.radius = radius
         self.layout = layout
+        self.n_jobs = n_jobs
 
     def _fit(self, X: Floats, codes: Ints) -> None:
         self._report(wording(f"finding the triplets of {len(X):,} rows"))
-        adversary_with, varying = self._adversaries(X, codes)
-        weights, step_scale = self._weights_and_step(adversary_with, width=X.shape[1])
-        M, constant = self._descend(adversary_with(weights), step_scale, int(np.sum(~varying)))
+        with threads(self.n_jobs):
+            adversary, varying = self._adversary(X, codes)
+            weights, step_scale = self._weights_and_step(adversary, width=X.shape[1])
+            adversary.reweigh(weights)
+            M, constant = self._descend(adversary, step_scale, int(np.sum(~varying)))
         self._set_metric(with_constant_columns(M, varying, constant))
 
-    def _adversaries(self, X: Floats, codes: Ints) -> tuple[Adversaries, Bools]:
-        """From the two losses' weights to an adversary; and the columns that it works on."""
+    def _adversary(self, X: Floats, codes: Ints) -> tuple[Adversary | LevelAdversary, Bools]:
+        """An adversary whose losses have no weights yet, and the columns that it works on."""
+        settings = (self.margin, self.epsilon, (0.0, 0.0))
         if self.adversary == "columns":
             rows, varying = varying_columns(X)
             triplets = nearest_triplets(X, codes, self.n_targets, self.n_impostors)
-            return partial(Adversary, rows, triplets, self.margin, self.epsilon), varying
+            return Adversary(rows, triplets, *settings), varying
         moves = self._moves(X)
         targets = nearest_targets(X, codes, self.n_targets)
         impostors = nearest_impostors(X, codes, self.n_impostors)
         # A move can reach a level that no training row has, so constant columns count too.
-        every = np.ones(X.shape[1], bool)
-        settings = (self.margin, self.epsilon)
-        return partial(LevelAdversary, X, moves, targets, impostors, *settings), every
+        return LevelAdversary(X, moves, targets, impostors, *settings), np.ones(X.shape[1], bool)
 
     def _moves(self, X: Floats) -> Moves:
         layout = self._known_layout(only_int=False)
         return Moves(find_levels(X, layout, only_int=False), self.radius)
 
     def _weights_and_step(
-        self, adversary_with: Adversaries, width: int
+        self, adversary: Adversary | LevelAdversary, width: int
     ) -> tuple[tuple[float, float], float]:
         """The weights of the two losses, and the step before decay: 0 if nothing is to learn."""
         norms = []
         for only in ((1.0, 0.0), (0.0, 1.0)):
-            adversary = adversary_with(only)
+            adversary.reweigh(only)
             norms.append(np.linalg.norm(adversary.gradient_at(np.eye(adversary.X.shape[1]))))
-            n_triplets = adversary.n_triplets
-            del adversary  # two at once would raise the peak of memory
         support_norm, vulnerable_norm = norms
-        support, vulnerable = np.array([self.mu, 1 - self.mu]) / n_triplets
+        support, vulnerable = np.array([self.mu, 1 - self.mu]) / adversary.n_triplets
         released = self.updates == "released"
         if released and 0 < support_norm < vulnerable_norm:
             vulnerable *= support_norm / vulnerable_norm
@@ -191,27 +192,29 @@ class MLadv(MahalanobisLearner):
     ) -> tuple[Floats, float]:
         """The metric on the varying columns, and the weight that l1 leaves the constant ones."""
         M, constant, l1 = np.eye(adversary.X.shape[1]), 1.0, float(self.l1)
-        losses, active = [], []
-        updates, settled = 0, step_scale == 0
+        previous, previous_constant, project = M, constant, Projection(len(M))
+        losses, active, updates = [], [], 0
         while True:
             G = adversary.gradient_at(M)
+            loss, moved, norm = _loss_change_and_norm(M, previous, G, l1)
             # Both losses are linear in M, but for the margins of the support triplets.
             margins = adversary.weights[0] * adversary.n_support * self.margin
-            losses.append(margins + _linear_loss(M, G, l1) + l1 * n_constant * constant)
+            losses.append(margins + loss + l1 * n_constant * constant)
             active.append((adversary.n_support, adversary.n_vulnerable))
-            if settled or updates == self.max_iter:
+            moved += n_constant * (constant - previous_constant) ** 2
+            norm += n_constant * constant**2
+            settled = updates > 0 and (moved < self.tol**2 * norm or norm == 0)
+            if settled or step_scale == 0 or updates == self.max_iter:
                 break
             if updates % PROGRESS_EVERY == 0:
                 self._report(wording(f"update {updates}, objective {losses[-1]:.6g}"))
             updates += 1
             step = step_scale * _decay(updates)
             previous, previous_constant = M, constant
-            M, constant = _shrunk_step(M, G, step, l1), constant - l1 * step
-            M, constant = project_psd(M), constant if constant >= FLOOR else 0.0
-            moved, norm = _squared_change_and_norm(M, previous)
-            moved += n_constant * (constant - previous_constant) ** 2
-            norm += n_constant * constant**2
-            settled = moved < self.tol**2 * norm or norm == 0
+            M, constant = M.copy(), constant - l1 * step
+            if not _step_and_shrink(M, G, step, l1) < LARGEST_NORM:
+                raise FloatingPointError("MLadv diverged; lower its learning_rate")
+            M, constant = project(M), constant if constant >= FLOOR else 0.0
         self._report(wording(f"stopped after {updates} updates, objective {losses[-1]:.6g}"))
         self.n_iter_, self.loss_curve_ = updates, np.array(losses)
         shares = np.array(active) / adversary.n_triplets
@@ -246,34 +249,25 @@ def _decay(update: int) -> float:
 
 
 @kernel
-def _linear_loss(M: Floats, G: Floats, l1: float) -> float:
-    """<M, G> plus the l1 penalty."""
-    total = 0.0
-    for i in range(len(M)):
-        for j in range(len(M)):
-            total += M[i, j] * G[i, j] + l1 * abs(M[i, j])
-    return total
+def _loss_change_and_norm(
+    M: Floats, previous: Floats, G: Floats, l1: float
+) -> tuple[float, float, float]:
+    """<M, G> plus the l1 penalty, and the squared norms of M - previous and of M."""
+    loss = change = norm = 0.0
+    for place in range(M.size):
+        entry = M.flat[place]
+        loss += entry * G.flat[place] + l1 * abs(entry)
+        change += (entry - previous.flat[place]) ** 2
+        norm += entry**2
+    return loss, change, norm
 
 
 @kernel
-def _shrunk_step(M: Floats, G: Floats, step: float, l1: float) -> Floats:
-    """M - step * G, with every entry then moved towards zero by step * l1."""
-    result, norm = np.empty_like(M), 0.0
-    for i in range(len(M)):
-        for j in range(len(M)):
-            entry = M[i, j] - step * G[i, j]
-            result[i, j] = np.copysign(max(abs(entry) - step * l1, 0.0), entry)
-            norm += abs(entry)
-    if not norm < LARGEST_NORM:
-        raise FloatingPointError("MLadv diverged; lower its learning_rate")
-    return result
-
-
-@kernel
-def _squared_change_and_norm(M: Floats, previous: Floats) -> tuple[float, float]:
-    change = norm = 0.0
-    for i in range(len(M)):
-        for j in range(len(M)):
-            change += (M[i, j] - previous[i, j]) ** 2
-            norm += M[i, j] ** 2
-    return change, norm
+def _step_and_shrink(M: Floats, G: Floats, step: float, l1: float) -> float:
+    """Take step * G from M, then move every entry towards zero by step * l1. Gives M's size."""
+    size = 0.0
+    for place in range(M.size):
+        entry = M.flat[place] - step * G.flat[place]
+        M.flat[place] = math.copysign(max(abs(entry) - step * l1, 0.0), entry)
+        size += abs(entry)
+    return size

@@ -30,6 +30,9 @@ class LevelAdversary:
         self.n_triplets = float(len(anchor))
         self.n_support = self.n_vulnerable = 0.0
 
+    def reweigh(self, weights: tuple[float, float]) -> None:
+        self.weights = weights
+
     def gradient_at(self, M: Floats) -> Floats:
         X, Z = self.X, self.X @ M
         distances = self._pairs.distances(X, Z)

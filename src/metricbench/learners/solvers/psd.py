@@ -6,103 +6,144 @@ eigendecomposition. The method is the symmetric QL algorithm (Golub and Van Loan
 stopped as soon as what is left is positive definite.
 """
 
+import math
+
 import numpy as np
-from scipy.linalg.lapack import dsytrd
 
 from metricbench._utils.arrays import Floats, Ints
 from metricbench._utils.compiled import kernel
+from metricbench.learners.solvers.padding import aligned_zeros
 
 FLOOR = 1e-10  # smaller eigenvalues become zero
 LARGEST_PARTIAL = 256  # beyond this size LAPACK's blocked code wins
 SWEEPS_PER_ROW = 4  # about two are needed; if these run out, LAPACK takes over
+LANES = 8  # loops run over whole SIMD registers, since a remainder is slow
+NEGLIGIBLE = 1e-200  # a sum of squares that counts as zero, since dividing by it might overflow
 EPSILON = float(np.finfo(np.float64).eps)
 
 
-def project_psd(M: Floats) -> Floats:
-    """The symmetric matrix M with its eigenvalues below FLOOR set to zero."""
-    if len(M) <= LARGEST_PARTIAL:
-        if _is_definite(M):
-            return M
-        packed, diagonal, below, tau, _ = dsytrd(M.T, lower=1)
-        values, vectors, converged = _low_eigenpairs(diagonal, below)
-        if converged:
-            if len(values) == len(M):
+class Projection:
+    """Projects matrices of one size, in arrays that it keeps from one call to the next."""
+
+    def __init__(self, size: int) -> None:
+        self._is_partial = size <= LARGEST_PARTIAL
+        if self._is_partial:
+            self._normals, self._work, self._columns, self._vectors = (
+                aligned_zeros(n_rows, -(-size // LANES) * LANES) for n_rows in (size, 3, size, size)
+            )
+            self._d, self._e = np.zeros((2, size))
+            self._rotations = np.empty((SWEEPS_PER_ROW * size, size, 2))
+            self._spans = np.empty((len(self._rotations), 2), np.uintp)
+            self._low = np.empty(size, np.uintp)
+
+    def __call__(self, M: Floats) -> Floats:
+        """The symmetric M with its eigenvalues below FLOOR set to zero. It may overwrite M."""
+        if self._is_partial:
+            d, low, sweeps = self._d, self._low, (self._rotations, self._spans)
+            _tridiagonalise(M, self._normals, d, self._e, self._work)
+            n_sweeps, n_low = _find_low_eigenvalues(d, self._e, *sweeps, low)
+            if n_low == 0:
+                return M
+            if n_low == len(M):
                 return np.zeros_like(M)
-            _reflect(vectors, packed.T, tau)
-            return _subtract_symmetric(M, (vectors.T * values) @ vectors)
-    values, vectors = np.linalg.eigh(M)
-    root = vectors[:, values >= FLOOR] * np.sqrt(values[values >= FLOOR])
-    return root @ root.T
+            if n_low > 0:
+                _rotate_back(n_low, low, n_sweeps, *sweeps, self._columns, self._vectors)
+                _take_out(n_low, low, d, self._vectors, self._normals, self._work, M)
+                return M
+        values, vectors = np.linalg.eigh(M)
+        root = vectors[:, values >= FLOOR] * np.sqrt(values[values >= FLOOR])
+        return root @ root.T
 
 
 @kernel
-def _is_definite(M: Floats) -> bool:
-    """Whether all eigenvalues exceed FLOOR: whether M - FLOOR I has a Cholesky factor."""
-    size = len(M)
-    factor, inverse = np.empty((size, size)), np.empty(size)
+def _tridiagonalise(M: Floats, A: Floats, d: Floats, e: Floats, work: Floats) -> None:
+    """Householder's reduction of M to a diagonal d and an off-diagonal e.
+
+    It works on M reversed, so that what is left starts at column 0. Row m of A ends as the normal
+    v of the reflection I - v v' that cleared it.
+    """
+    size, last = len(M), len(M) - 1
     for i in range(size):
-        for j in range(i + 1):
-            rest = M[i, j]
-            for p in range(j):
-                rest -= factor[i, p] * factor[j, p]
-            if j < i:
-                factor[i, j] = rest * inverse[j]
-            elif rest > FLOOR:
-                inverse[i] = 1 / np.sqrt(rest - FLOOR)
-            else:
-                return False
-    return True
+        for j in range(size):
+            A[i, j] = M[np.uintp(last - i), np.uintp(last - j)]
+    # A reflection subtracts v w' + w v'. That waits for the next one's pass over the rows.
+    v, w, product = work[0], work[1], work[2]
+    for j in range(len(v)):
+        v[j] = w[j] = 0.0
+    for step in range(size):
+        m = np.uintp(last - step)
+        width = (size - step + LANES - 1) // LANES * LANES
+        v_m, w_m = v[m], w[m]
+        for j in range(width):
+            A[m, j] -= v_m * w[j] + w_m * v[j]
+        d[step] = A[m, m]
+        if m == 0:
+            break
+        for j in range(m, np.uintp(width)):
+            A[m, j] = 0.0
+        squares = 0.0
+        for j in range(width):
+            squares += A[m, j] * A[m, j]
+        e[step] = -math.copysign(math.sqrt(squares), A[m, last - step - 1])
+        half = squares - e[step] * A[m, last - step - 1]
+        A[m, last - step - 1] -= e[step]
+        factor = 1 / math.sqrt(half) if squares > NEGLIGIBLE else 0.0
+        for j in range(width):
+            A[m, j] *= factor
+        along = 0.0
+        for i in range(m):
+            total, v_i, w_i = 0.0, v[i], w[i]
+            for j in range(width):
+                entry = A[i, j] - v_i * w[j] - w_i * v[j]
+                A[i, j] = entry
+                total += entry * A[m, j]
+            product[i] = total
+            along += total * A[m, i]
+        product[m] = 0.0
+        for j in range(width):
+            v[j], w[j] = A[m, j], product[j] - along / 2 * A[m, j]
 
 
 @kernel
-def _low_eigenpairs(diagonal: Floats, below: Floats) -> tuple[Floats, Floats, bool]:
-    """A tridiagonal matrix's eigenvalues below FLOOR, their vectors as rows, and success."""
-    size = len(diagonal)
-    d, e = diagonal.copy(), np.zeros(size)
-    scale = 0.0
+def _find_low_eigenvalues(
+    d: Floats, e: Floats, rotations: Floats, spans: Ints, low: Ints
+) -> tuple[int, int]:
+    """Sweep until d holds every eigenvalue below FLOOR, and list in `low` where they are.
+
+    Gives the number of sweeps, and of such eigenvalues: -1 if the sweeps ran out.
+    """
+    size, scale = len(low), 0.0
     for i in range(size):
-        e[i] = below[i] if i < size - 1 else 0.0
         scale = max(scale, abs(d[i]) + abs(e[i]))
-    rotations = np.empty((SWEEPS_PER_ROW * size, size, 2))
-    spans = np.empty((len(rotations), 2), np.intp)
-    sweeps = top = 0
+    sweeps = top = n_low = 0
+    is_open = True  # whether the rows from `top` on are yet to be tested
     while top < size:
+        if is_open:
+            # They have no low eigenvalue if all their pivots are positive.
+            row, coupling, is_open = top, 0.0, False
+            while row < size and d[row] - FLOOR > coupling:
+                coupling = e[row] * e[row] / (d[row] - FLOOR - coupling)
+                row += 1
+            if row == size:
+                break
         end = top
         while abs(e[end]) > EPSILON * scale:
             end += 1
         if end == top:
+            low[n_low], is_open = top, d[top] < FLOOR
+            n_low += is_open
             top += 1
-            if d[top - 1] < FLOOR and _rest_is_definite(d, e, top):
-                break
             continue
         if sweeps == len(rotations):
-            return d, np.empty((0, size)), False
-        # Starting with no shift brings the eigenvalues nearest zero to the top.
-        shift = 0.0 if sweeps == 0 else _wilkinson_shift(d[top], e[top], d[top + 1])
-        _sweep(d, e, top, end, shift, rotations[sweeps])
+            return sweeps, -1
+        # Starting with no shift brings the eigenvalues nearest zero to the top. The later shifts
+        # are Wilkinson's: the eigenvalue of the top 2 x 2 block that is nearer to its first entry.
+        half, square = (d[top + 1] - d[top]) / 2, e[top] * e[top]
+        shift = d[top] - square / (half + math.copysign(math.sqrt(half * half + square), half))
+        _sweep(d, e, top, end, shift if sweeps else 0.0, rotations[sweeps])
         spans[sweeps, 0], spans[sweeps, 1] = top, end
         sweeps += 1
-    low = np.flatnonzero(d[:top] < FLOOR)
-    return d[low], _rotate_back(low, rotations, spans[:sweeps]), True
-
-
-@kernel
-def _rest_is_definite(d: Floats, e: Floats, top: int) -> bool:
-    """Whether the rows from `top` on have all their eigenvalues above FLOOR, by their pivots."""
-    coupling = 0.0
-    for i in range(top, len(d)):
-        pivot = d[i] - FLOOR - coupling
-        if pivot <= 0:
-            return False
-        coupling = e[i] ** 2 / pivot
-    return True
-
-
-@kernel
-def _wilkinson_shift(first: float, between: float, second: float) -> float:
-    """The eigenvalue of a symmetric 2 x 2 matrix that is nearer to its first entry."""
-    half = (second - first) / 2
-    return first - between**2 / (half + np.copysign(np.sqrt(half**2 + between**2), half))
+    return sweeps, n_low
 
 
 @kernel
@@ -112,60 +153,74 @@ def _sweep(d: Floats, e: Floats, top: int, end: int, shift: float, rotations: Fl
     moved, pivot = 0.0, d[end] - shift
     for i in range(end - 1, top - 1, -1):
         bulge, coupling = sine * e[i], cosine * e[i]
-        length = np.sqrt(bulge**2 + pivot**2)
+        square = bulge * bulge + pivot * pivot
+        length = math.sqrt(square)
         if i + 1 < end:
             e[i + 1] = length
-        cosine, sine = (pivot / length, bulge / length) if length > 0 else (1.0, 0.0)
-        lower = d[i + 1] - moved
-        mixed = (d[i] - lower) * sine + 2 * cosine * coupling
-        moved = sine * mixed
+        if square < NEGLIGIBLE:
+            pivot, bulge, square, length = 1.0, 0.0, 1.0, 1.0
+        # Each step waits for the last. Dividing by the square lets the root run meanwhile.
+        inverse, lower = 1 / square, d[i + 1] - moved
+        mixed = ((d[i] - lower) * bulge + 2 * pivot * coupling) * inverse
+        cosine, sine = pivot * inverse * length, bulge * inverse * length
+        moved, pivot = bulge * mixed, pivot * mixed - coupling
         d[i + 1] = lower + moved
-        pivot = cosine * mixed - coupling
         rotations[i, 0], rotations[i, 1] = cosine, sine
     d[top] -= moved
     e[top] = pivot
 
 
 @kernel
-def _rotate_back(wanted: Ints, rotations: Floats, spans: Ints) -> Floats:
-    """The tridiagonal matrix's eigenvectors, as rows: the sweeps undone on `wanted` axes."""
-    size = rotations.shape[1]
-    width = -(-len(wanted) // 4) * 4  # whole SIMD registers
-    columns = np.zeros((size, width))
-    for k in range(len(wanted)):
-        columns[wanted[k], k] = 1.0
-    for sweep in range(len(spans) - 1, -1, -1):
-        for i in range(np.uintp(spans[sweep, 0]), np.uintp(spans[sweep, 1])):
-            cosine, sine = rotations[sweep, i, 0], rotations[sweep, i, 1]
-            j = i + np.uintp(1)
+def _rotate_back(
+    n_low: int,
+    low: Ints,
+    n_sweeps: int,
+    rotations: Floats,
+    spans: Ints,
+    columns: Floats,
+    vectors: Floats,
+) -> None:
+    """The tridiagonal matrix's low eigenvectors, as reversed rows: the sweeps undone on axes."""
+    size, width = len(columns), (n_low + LANES - 1) // LANES * LANES
+    for i in range(size):
+        for k in range(width):
+            columns[i, k] = 0.0
+    for k in range(n_low):
+        columns[low[k], k] = 1.0
+    for sweep in range(n_sweeps - 1, -1, -1):
+        for i in range(spans[sweep, 0], spans[sweep, 1]):
+            cosine, sine, j = rotations[sweep, i, 0], rotations[sweep, i, 1], i + np.uintp(1)
             for k in range(width):
                 upper, lower = columns[i, k], columns[j, k]
                 columns[i, k] = cosine * upper + sine * lower
                 columns[j, k] = cosine * lower - sine * upper
-    return columns[:, : len(wanted)].T.copy()
+    for k in range(n_low):
+        for i in range(size):
+            vectors[k, i] = columns[size - 1 - i, k]
 
 
 @kernel
-def _reflect(vectors: Floats, packed: Floats, tau: Floats) -> None:
-    """Apply dsytrd's Householder reflections to each row, in place."""
-    size = len(packed)
-    normal = np.zeros(size)
-    for step in range(size - 2, -1, -1):
-        normal[step + 1] = 1.0
-        for p in range(step + 2, size):
-            normal[p] = packed[step, p]
-        for k in range(len(vectors)):
+def _take_out(
+    n_low: int, low: Ints, d: Floats, vectors: Floats, normals: Floats, work: Floats, M: Floats
+) -> None:
+    """Undo the reflections on the vectors, and subtract their parts from M, symmetrically."""
+    for m in range(1, len(normals)):
+        width = (m + LANES - 1) // LANES * LANES
+        for k in range(n_low):
             along = 0.0
-            for p in range(size):
-                along += normal[p] * vectors[k, p]
-            for p in range(size):
-                vectors[k, p] -= tau[step] * along * normal[p]
-
-
-@kernel
-def _subtract_symmetric(M: Floats, part: Floats) -> Floats:
-    """M - part, written over `part`, and exactly symmetric."""
+            for p in range(width):
+                along += normals[m, p] * vectors[k, p]
+            for p in range(width):
+                vectors[k, p] -= along * normals[m, p]
+    row, last = work[0], len(M) - 1
     for i in range(len(M)):
+        width = (i + LANES) // LANES * LANES
+        for j in range(width):
+            row[j] = 0.0
+        for k in range(n_low):
+            factor = d[low[k]] * vectors[k, i]
+            for j in range(width):
+                row[j] += factor * vectors[k, j]
         for j in range(i + 1):
-            part[i, j] = part[j, i] = M[i, j] - part[i, j]
-    return part
+            a, b = np.uintp(last - i), np.uintp(last - j)  # the vectors are reversed
+            M[a, b] = M[b, a] = M[a, b] - row[j]
