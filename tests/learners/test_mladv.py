@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from made_up import answers, numbers, random_metric, seeds, survey
 
 from metricbench import LevelEncoder, MLadv
+from metricbench.learners.mladv.attacks import ColumnAttacks
 from metricbench.learners.mladv.column_adversary import Adversary
 from metricbench.learners.mladv.estimator import search_space
 from metricbench.neighbors.triplets import nearest_triplets
@@ -47,12 +48,44 @@ def test_the_attack_is_the_worst_that_enumeration_finds(seed, epsilon):
 
     for side, (impostor, target) in enumerate(X[triplets.sides.rows]):
         worst = max(lead(X[0] + move, target, impostor) for move in moves)
-        delta = np.zeros(3)
-        delta[adversary.columns[side]] = adversary.signs[side]
+        delta = adversary.attacks.deltas[side, :3]
         closed_form = plain.perturbation((M @ (impostor - target))[None], epsilon)[0]
         assert lead(X[0] + delta, target, impostor) == pytest.approx(worst)
         assert lead(X[0] + closed_form, target, impostor) == pytest.approx(worst)
-        assert adversary.gains[side] == pytest.approx(worst - lead(X[0], target, impostor))
+        gain = worst - lead(X[0], target, impostor)
+        assert adversary.attacks.gains[side] == pytest.approx(gain)
+
+
+@given(seeds, st.sampled_from([1, 2, 7, 8, 33, 70, 300]), st.floats(0, 1.2))
+def test_revised_attacks_equal_the_plain_ones_among_ties_and_zeros(seed, width, share):
+    rng, epsilon = np.random.default_rng(seed), round(share * width)
+    sides = rng.integers(0, 20, (70, 2)).astype(np.uint32)
+    attacks, Z = ColumnAttacks(sides, epsilon, width, width), np.zeros((20, width))
+    for moving in (0.1, 1, 0.02, 0, 0.02):
+        Z += rng.integers(-2, 3, Z.shape) * (rng.random(Z.shape) < moving)
+        attacks.revise(np.arange(70, dtype=np.uint32), Z)
+        g = Z[sides[:, 0]] - Z[sides[:, 1]]
+        np.testing.assert_array_equal(attacks.deltas, plain.perturbation(g, epsilon))
+        np.testing.assert_array_equal(attacks.gains, 2 * np.sum(attacks.deltas * g, axis=1))
+
+
+@pytest.mark.parametrize("share_of_zeros", [0, 0.8])
+def test_the_gradient_over_several_parts_equals_the_plain_one(share_of_zeros):
+    X, y = numbers(n=700, width=11)
+    X *= np.random.default_rng(0).random(X.shape) >= share_of_zeros
+    i, j, k = plain.triplets(X, y).T
+    adversary = Adversary(X, nearest_triplets(X, y, 3, 10), 0.5, 2, (0.3, 0.7))
+    for M in (random_metric(0, 11), random_metric(1, 11)):
+        _, gradients = plain.mladv_losses(X[i] - X[j], X[i] - X[k], M, 0.5, 2)
+        expected = 0.3 * gradients[0] + 0.7 * gradients[1]
+        np.testing.assert_allclose(adversary.gradient_at(M), expected, atol=1e-7)
+
+
+def test_threads_change_nothing():
+    X, y = answers(n=4500, width=30, classes=2)
+    alone, shared = (MLadv(epsilon=3, max_iter=3, n_jobs=n).fit(X, y) for n in (None, 3))
+    np.testing.assert_array_equal(shared.metric_, alone.metric_)
+    np.testing.assert_array_equal(shared.loss_curve_, alone.loss_curve_)
 
 
 @given(seeds, st.integers(0, 6), st.floats(0.1, 4))

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from made_up import seeds, symmetric
 
-from metricbench.learners.solvers.psd import project_psd
+from metricbench.learners.solvers.psd import Projection
 
 SPECTRA = {
     "mixed": lambda rng, n: rng.normal(size=n),
@@ -22,7 +22,9 @@ def test_it_zeroes_the_negative_eigenvalues_of_a_known_spectrum(seed, size, spec
     rng = np.random.default_rng(seed)
     values = SPECTRA[spectrum](rng, size)
     vectors = np.eye(size) if diagonal else np.linalg.qr(rng.normal(size=(size, size)))[0]
-    found = project_psd(symmetric(vectors * values @ vectors.T))
+    project = Projection(size)
+    project(symmetric(rng.normal(size=(size, size))))  # which leaves its arrays used
+    found = project(symmetric(vectors * values @ vectors.T))
     expected = vectors * np.maximum(values, 0) @ vectors.T
     np.testing.assert_allclose(found, expected, atol=1e-10 + 1e-12 * np.abs(values).max())
     np.testing.assert_array_equal(found, found.T)

@@ -1,3 +1,4 @@
+import threading
 from fractions import Fraction
 
 import numpy as np
@@ -8,8 +9,9 @@ from made_up import answers, numbers, seeds
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier
 
-from metricbench import NeighborsClassifier
+from metricbench import MLadv, NeighborsClassifier
 from metricbench.errors import InputError
+from metricbench.neighbors.shortlist import shortlists_pay
 
 
 def plain_shared(distances, y, k):
@@ -64,6 +66,63 @@ def test_without_ties_it_is_scikit_learns_over_several_blocks(ties):
     np.testing.assert_allclose(
         NeighborsClassifier(5, ties).fit(X, y).predict_proba(queries), expected
     )
+
+
+LARGE_TABLES = {
+    "ties": lambda rng, n: rng.integers(0, 3, (n, 20)),
+    "few distinct rows": lambda rng, n: rng.integers(0, 2, (n, 2)),
+    "all alike": lambda rng, n: np.ones((n, 1)),
+    "finer than single precision": lambda rng, n: (
+        rng.integers(0, 9, (n, 3)) + 1e-7 * rng.integers(0, 9, (n, 3))
+    ),
+    "far clusters": lambda rng, n: rng.normal(size=(n, 5)) + 1e5 * rng.integers(0, 3, (n, 1)),
+    "huge": lambda rng, n: 1e100 * rng.normal(size=(n, 40)),
+    "tiny": lambda rng, n: 1e-100 * rng.normal(size=(n, 3)),
+    "outliers": lambda rng, n: (
+        rng.normal(size=(n, 4)) * np.where(rng.random((n, 1)) < 0.01, 1e30, 1)
+    ),
+}
+
+
+@pytest.mark.parametrize("ties", ["share", "first"])
+@pytest.mark.parametrize("table", LARGE_TABLES)
+def test_many_queries_at_once_get_what_a_few_at_a_time_do(table, ties):
+    """Only many are worth shortlists."""
+    rng = np.random.default_rng(0)
+    X, queries = np.split(LARGE_TABLES[table](rng, 2800), [2100])
+    assert shortlists_pay(700, X.shape, 5) and not shortlists_pay(350, X.shape, 5)
+    model = NeighborsClassifier(5, ties).fit(X, rng.integers(0, 3, len(X)))
+    expected = np.vstack([model.predict_proba(half) for half in np.split(queries, 2)])
+    np.testing.assert_array_equal(model.predict_proba(queries), expected)
+
+
+@pytest.mark.parametrize("n_rows", [500, 2500])
+def test_threads_change_nothing(n_rows):
+    (X, y), queries = answers(n=n_rows, width=8), answers(1, n=900, width=8)[0]
+    alone, shared = (NeighborsClassifier(n_jobs=n).fit(X, y) for n in (None, 3))
+    np.testing.assert_array_equal(shared.predict_proba(queries), alone.predict_proba(queries))
+    for one, other in zip(shared.voters(queries), alone.voters(queries), strict=True):
+        np.testing.assert_array_equal(one.rows, other.rows)
+
+
+@pytest.mark.parametrize("n_jobs", [None, 2])
+def test_threads_are_used_only_when_asked_for(n_jobs):
+    used = set()
+
+    def dissimilarity(queries, rows):
+        used.add(threading.get_ident())
+        return cdist(queries, rows)
+
+    X, y = answers(n=600)
+    NeighborsClassifier(dissimilarity=dissimilarity, n_jobs=n_jobs).fit(X, y).predict(X)
+    assert (used == {threading.get_ident()}) == (n_jobs is None)
+
+
+@pytest.mark.parametrize("n_jobs", [0, 1.5, True, "all"])
+@pytest.mark.parametrize("estimator", [NeighborsClassifier, MLadv])
+def test_a_bad_number_of_threads_is_refused(estimator, n_jobs):
+    with pytest.raises(InputError, match="n_jobs"):
+        estimator(n_jobs=n_jobs).fit(*answers())
 
 
 def test_an_outlier_does_not_blur_the_other_distances():

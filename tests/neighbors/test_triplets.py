@@ -35,6 +35,12 @@ def test_triplets_over_several_blocks():
     assert found_triplets(X, y) == sorted(map(tuple, plain.triplets(X, y)))
 
 
+@pytest.mark.parametrize("data", [answers, numbers])
+def test_triplets_from_shortlists(data):
+    X, y = data(n=4200, width=6, classes=2)
+    assert found_triplets(X, y) == sorted(map(tuple, plain.triplets(X, y)))
+
+
 def test_a_lone_row_is_an_impostor_and_nobody_is_their_own_target():
     assert found_triplets(np.zeros((3, 1)), np.array([0, 0, 1])) == [(0, 1, 2), (1, 0, 2)]
 

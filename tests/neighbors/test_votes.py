@@ -27,7 +27,7 @@ def test_the_soft_vote_is_its_formula(metric, weighted, seed):
     distance = (
         Identity() if metric == "sqeuclidean" else GivenFunction(lambda *a: cdist(*a, metric))
     )
-    votes = [Soft(0.1, 0.01), Soft(0.1, 0.3), Soft(0.5, 0.3)]
+    votes = [Soft(0.1, 0.01), Soft(0.1, 0.3), Soft(0.5, 0.3), Soft(0.25, 0.1), Soft(0.125, 0.1)]
     found = Neighbors(distance, X, y, weights).classify(queries, votes)
     for vote, (labels, shares) in zip(votes, found, strict=True):
         distances = cdist(queries, X, metric), cdist(X, X, metric)
@@ -36,6 +36,20 @@ def test_the_soft_vote_is_its_formula(metric, weighted, seed):
             shares, plain_soft_vote(*distances, y, **vars(vote), weights=every)
         )
         np.testing.assert_array_equal(labels, shares.argmax(axis=1))
+
+
+@given(seeds)
+@pytest.mark.parametrize("weighted", [False, True])
+def test_votes_counted_together_equal_each_alone(weighted, seed):
+    (X, y), queries = answers(seed, n=70, levels=3), answers(seed // 2, n=9)[0]
+    queries[0] = 40  # so far that most soft votes underflow
+    weights = np.random.default_rng(seed).integers(0, 3, 70) + 0.0 if weighted else None
+    top = [TopK(k, ties) for k in (3, 1, 25, 8) for ties in ("share", "first")]
+    neighbors, votes = Neighbors(Identity(), X, y, weights), top + SOFT_VOTES[::5]
+    for vote, together in zip(votes, neighbors.classify(queries, votes), strict=True):
+        (alone,) = neighbors.classify(queries, [vote])
+        np.testing.assert_allclose(together.probabilities, alone.probabilities, rtol=1e-11)
+        assert vote not in top or list(together.labels) == list(alone.labels)
 
 
 def test_no_soft_vote_is_certain_or_depends_on_the_distances_scale():
