@@ -13,18 +13,40 @@ from metricbench import MLadv, NeighborsClassifier
 CASES = [("car", "bin"), ("car", "int"), ("lymphography", "bin"), ("swd", "bin")]
 SETTINGS = {"mu": 0.5, "l1": 1e-4, "margin": 3.0, "epsilon": 3, "learning_rate": 0.1}
 PARTS = {
-    "Triplets, once": ["nearest_triplets"],
-    "XM and X'S (BLAS)": ["gradient_at:own"],
+    "Triplets, once": ["_adversary"],
+    "XM and X'S": ["map_rows", "move_to_gradient"],
     "Pair distances": ["distances"],
-    "Gaps and weights": ["_gaps", "_weigh"],
-    "Checking attacks": ["_check_attacks"],
-    "Choosing attacks": ["_choose_attacks", "_withdraw_attacks"],
-    "Spreading the gradient": ["accumulate", "_accumulate_attacks"],
-    "Projection": ["project_psd"],
+    "Gaps and regions": ["_list_open", "_list_changed"],
+    "Checking attacks": ["_check"],
+    "Choosing attacks": ["_choose"],
+    "Spreading the gradient": ["accumulate", "_record_changes"],
+    "Projection": ["_tridiagonalise", "_find_low_eigenvalues", "_rotate_back", "_take_out"],
 }
 
 
+def per_update():
+    """Whole fits of as many updates as ours takes by default, so stopping earlier gains nothing."""
+    print("| Case | Updates | Plain, per update | Compiled | Ratio | Difference in M |")
+    print("|---|---|---|---|---|---|")
+    ratios = []
+    for case in CASES:
+        X, y = split(*case)[0]
+        updates = MLadv(**SETTINGS).fit(X, y).n_iter_
+        fitted, turns = MLadv(**SETTINGS, tol=0, max_iter=updates), []
+        for _ in range(3):
+            plain_time, (M, _) = timed(plain.mladv, X, y, **SETTINGS, max_iter=updates)
+            turns.append((plain_time, timed(fitted.fit, X, y, repeats=9)[0]))
+        plain_time, time = 1e6 * np.min(turns, axis=0) / updates
+        ratios.append(plain_time / time)
+        print(
+            f"| {'-'.join(case)} | {updates} | {plain_time:,.0f} µs | {time:.0f} µs | "
+            f"{ratios[-1]:.0f} | {np.linalg.norm(fitted.metric_ - M) / np.linalg.norm(M):.0e} |"
+        )
+    print(f"\nGeometric mean of the ratios: {geometric_mean(ratios):.0f}; least: {min(ratios):.0f}")
+
+
 def speed():
+    """Whole fits, each stopping by its own rule."""
     print("| Case | Plain | Compiled | Ratio | Updates: plain, compiled | Difference in M |")
     print("|---|---|---|---|---|---|")
     ratios = []
@@ -82,9 +104,9 @@ def _shares(X, y):
         for _ in range(10):
             MLadv(**SETTINGS).fit(X, y)
     stats, seconds = pstats.Stats(profiler), {}
-    for (file, _, name), (_, _, own, total, _) in stats.stats.items():
+    for (file, _, name), (_, _, _, total, _) in stats.stats.items():
         if "metricbench" in file:
-            seconds |= {name: total, f"{name}:own": own}
+            seconds[name] = total
     shares = [
         sum(seconds.get(name, 0) for name in names) / stats.total_tt for names in PARTS.values()
     ]

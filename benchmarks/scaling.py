@@ -6,9 +6,35 @@ from multiprocessing import get_context
 
 import numpy as np
 from cases import timed
+from release import _numbers, released_tree
 from sklearn.neighbors import KNeighborsClassifier
+from studies import ROOT
 
 from metricbench import MLadv, NeighborsClassifier
+
+# These run in the release too, and use what its copy of this file has.
+LARGE_TABLE = """
+import resource, sys, zlib
+from scaling import Clocked, NeighborsClassifier, _classify, survey, timed
+
+def measure(n):
+    X, y = survey(n)
+    mladv = Clocked(margin=3, epsilon=3, max_iter=1).fit(X, y)
+    rows, queries = mladv.transform(X), mladv.transform(survey(n, seed=1)[0])
+    predict, labels = timed(_classify, NeighborsClassifier(), rows, y, queries)
+    return mladv.setup, predict, zlib.crc32(labels), mladv.loss_curve_[0]
+
+measure(5000)  # which loads the kernels
+print(*measure(int(sys.argv[1])), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9)
+"""
+UPDATES = """
+from scaling import Clocked, survey
+
+def update(n):
+    return Clocked(margin=3, epsilon=3, tol=0, max_iter=101).fit(*survey(n)).update
+
+print(*map(min, zip(*((update(2000), update(20_000)) for _ in range(3)))))
+"""
 
 
 def survey(n, seed=0):
@@ -53,17 +79,24 @@ class Clocked(MLadv):
 
 
 def growth():
-    print("| Rows | Finding triplets | One update | Ratio | Per triplet |")
-    print("|---|---|---|---|---|")
-    first = None
-    for n in (2000, 20_000):
-        fits = [Clocked(margin=3, epsilon=3, tol=0, max_iter=101).fit(*survey(n)) for _ in range(5)]
-        setup, update = np.median([(fit.setup, fit.update) for fit in fits], axis=0)
-        first = first or update
-        print(
-            f"| {n:,} | {setup:.2f} s | {1e3 * update:.2f} ms | {update / first:.1f} | "
-            f"{1e9 * update / (30 * n):.0f} ns |"
-        )
+    print("| One update | 2,000 rows | 20,000 rows | Ratio |\n|---|---|---|---|")
+    with released_tree() as released:
+        for name, tree in (("0.1.0", released), ("Now", ROOT)):
+            small, large = 1e3 * _numbers(tree, UPDATES)
+            print(f"| {name} | {small:.2f} ms | {large:.1f} ms | {large / small:.1f} |")
+
+
+def large_table(n=100_000):
+    """Finding triplets takes in all of a fit before its first update."""
+    with released_tree() as released:
+        before, now = (_numbers(tree, LARGE_TABLE, n) for tree in (released, ROOT))
+    print(f"| {n:,} rows | 0.1.0 | Now | Ratio |\n|---|---|---|---|")
+    for place, task in enumerate(["Finding triplets", "Predicting as many"]):
+        ratio = before[place] / now[place]
+        print(f"| {task} | {before[place]:.1f} s | {now[place]:.1f} s | {ratio:.1f} |")
+    print(f"| Peak memory | {before[4]:.2f} GB | {now[4]:.2f} GB | |")
+    same = before[2] == now[2] and np.isclose(before[3], now[3], rtol=1e-9, atol=0)
+    print(f"\nThe predictions and the first objective are {'the same' if same else 'DIFFERENT'}.")
 
 
 def memory():
