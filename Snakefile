@@ -7,7 +7,6 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
-from metricbench.runner import resources as needs
 from metricbench.runner.failures import outdated_jobs
 from metricbench.runner.hooks import (
     finish,
@@ -20,6 +19,7 @@ from metricbench.runner.hooks import (
 )
 from metricbench.runner.lifeline import end_with_parent
 from metricbench.runner.locks import mark_as_running
+from metricbench.runner.resources import Needs
 from metricbench.study.manifest import manifest_name, write_alone, write_manifest
 from metricbench.runner.fork_server import THREAD_LIMITS
 from metricbench.runner.fork_server.server import start_server
@@ -41,6 +41,7 @@ JOBS = [f"{STUDY}/jobs/{name}.parquet" for name in PLAN.jobs]
 MODELS = [f"{STUDY}/models/{name}.parquet" for name in PLAN.models]
 MANIFEST = f"{STUDY}/plan/{manifest_name(PLAN)}.json"
 REPORT_CODE = f"{STUDY}/plan/{report_code()}.report-code"
+NEEDS = Needs(PLAN, Path(STUDY))
 OUTDATED = set()
 if workflow.is_main_process:
     warn_of_a_lock(STUDY)

@@ -1,4 +1,4 @@
-"""The workflow around the fits: a study of 10,000 jobs, and `compare` on 500 rows."""
+"""The workflow around the fits: a study of 10,000 jobs, and the paper's Table 2."""
 
 import subprocess
 import tempfile
@@ -6,7 +6,6 @@ import time
 from contextlib import chdir
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from studies import BIN, ROOT, SNAKEMAKE, plan_of, write_config
 
@@ -75,18 +74,3 @@ def table2():
     outside = scores["seconds"] - scores["search_seconds"]
     print(f"{scores['n_trials'].sum():,} fits on 2 cores: {taken.partition(' |')[0]}")
     print(f"Outside its search, a job took {outside.median():.2f} s; at most {outside.max():.2f} s")
-
-
-def own_file():
-    rng = np.random.default_rng(0)
-    scale = np.array(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"])
-    ranks, wards = rng.integers(0, 5, (500, 16)), rng.integers(0, 4, (500, 3))
-    frame = pd.DataFrame(np.hstack([scale[ranks], np.array(list("ABCD"))[wards]])).add_prefix("q")
-    risk = ranks[:, :4].sum(axis=1) + 2 * (wards[:, 0] == 1) + rng.normal(0, 1.5, 500)
-    frame = frame.assign(age=rng.integers(18, 90, 500), outcome=np.digitize(risk, [7, 11]))
-    with tempfile.TemporaryDirectory() as name, chdir(name):
-        frame.to_csv("survey.csv", index=False)
-        taken = measured(
-            BIN / "metricbench", "compare", "survey.csv", "--target", "outcome", "--cores", "2"
-        )
-        print(f"`compare` on 500 rows and 20 columns, on 2 cores: {taken.partition(' |')[0]}")

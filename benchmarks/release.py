@@ -60,14 +60,14 @@ def released_tree():
         yield Path(folder)
 
 
-def _environment(tree):
+def environment(tree):
     folders = (str(tree / name) for name in ("src", "benchmarks", "tests"))
     return os.environ | {"PYTHONPATH": os.pathsep.join(folders)}
 
 
 def _numbers(tree, script, *arguments):
     command = [sys.executable, "-c", script, *map(str, arguments)]
-    return np.array(subprocess.check_output(command, env=_environment(tree)).split(), float)
+    return np.array(subprocess.check_output(command, env=environment(tree)).split(), float)
 
 
 def default_fit():
@@ -104,7 +104,7 @@ def planning():
             command = [BIN / "snakemake", "--snakefile", tree / "Snakefile", "--cores", "2", "-n"]
             start = sum(os.times()[2:4])
             subprocess.run(
-                command, cwd=folder, env=_environment(tree), capture_output=True, check=True
+                command, cwd=folder, env=environment(tree), capture_output=True, check=True
             )
             return sum(os.times()[2:4]) - start
 

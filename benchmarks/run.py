@@ -6,9 +6,15 @@ from importlib import import_module
 from pathlib import Path
 
 BENCHMARKS = [
+    "waiting.compare",
+    "waiting.first_run",
+    "waiting.postcodes",
+    "waiting.search_quality",
+    "estimate.accuracy",
     "release.default_fit",
     "release.mladv_fits",
     "release.planning",
+    "mladv.per_update",
     "mladv.speed",
     "mladv.accuracy",
     "mladv.profile",
@@ -17,14 +23,15 @@ BENCHMARKS = [
     "lmnn.speed",
     "scaling.neighbors",
     "scaling.growth",
+    "scaling.large_table",
     "scaling.memory",
+    "scaling.cores",
     "deep.step",
     "simulation.errors_and_power",
     "reading.speed",
     "reading.growth",
     "reading.far_cell",
     "pipeline.large_study",
-    "pipeline.own_file",
     "pipeline.table2",
     "reference.sampled_jobs",
 ]

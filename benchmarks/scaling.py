@@ -2,6 +2,8 @@
 
 import resource
 import time
+import timeit
+from functools import partial
 from multiprocessing import get_context
 
 import numpy as np
@@ -10,7 +12,7 @@ from release import _numbers, released_tree
 from sklearn.neighbors import KNeighborsClassifier
 from studies import ROOT
 
-from metricbench import MLadv, NeighborsClassifier
+from metricbench import MetricClassifier, MLadv, NeighborsClassifier
 
 # These run in the release too, and use what its copy of this file has.
 LARGE_TABLE = """
@@ -97,6 +99,27 @@ def large_table(n=100_000):
     print(f"| Peak memory | {before[4]:.2f} GB | {now[4]:.2f} GB | |")
     same = before[2] == now[2] and np.isclose(before[3], now[3], rtol=1e-9, atol=0)
     print(f"\nThe predictions and the first objective are {'the same' if same else 'DIFFERENT'}.")
+
+
+def cores():
+    """Wall time, unlike the others."""
+    (X, y), (small, labels) = survey(20_000), survey(1000)
+    tasks = {
+        "`MLadv`, 100 updates on 20,000 rows": lambda n_jobs: (
+            MLadv(margin=3, epsilon=3, tol=0, max_iter=100, n_jobs=n_jobs).fit(X, y).metric_
+        ),
+        '`MetricClassifier("level_metric")` on 1,000 rows': lambda n_jobs: (
+            MetricClassifier("level_metric", random_state=0, n_jobs=n_jobs)
+            .fit(small, labels)
+            .transform(small)
+        ),
+    }
+    print("| Fit | One core | `n_jobs=2` | Ratio | The same result |\n" + "|---" * 5 + "|")
+    for name, task in tasks.items():
+        results = task(None), task(2)  # which also loads the kernels, and starts the processes
+        one, two = (timeit.timeit(partial(task, n_jobs), number=1) for n_jobs in (None, 2))
+        same = "yes" if np.array_equal(*results) else "NO"
+        print(f"| {name} | {one:.1f} s | {two:.1f} s | {one / two:.1f} | {same} |")
 
 
 def memory():

@@ -10,6 +10,7 @@ dependencies:
       - chardet==7.7.0
       - filelock==4.7.0
       - Jinja2==3.1.6
+      - joblib==1.6.0
       - matplotlib==3.11.2
       - metric-learn==0.7.0
       - numba==0.68.1

@@ -1,12 +1,12 @@
 """The config's keys, from the models that check them."""
 
-from metricbench.tuning.own_score import OwnScore
 import json
 
 from pydantic import BaseModel
 
 from metricbench.data.schema import ColumnEntry, Split
 from metricbench.study.config import Choice, Config, DatasetEntry, MethodEntry, Variant
+from metricbench.tuning.own_score import OwnScore
 from metricbench.tuning.scores import SCORES
 
 MODELS: dict[str, type[BaseModel]] = {

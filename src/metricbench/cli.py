@@ -87,8 +87,11 @@ def init(
     if output.exists():
         raise InputError(f"{output} exists already; name another file with --output")
     entry = entry_of(file, target, options)
-    write_text(output, study_text(entry, free_name(entry.name, file), score))
-    print(f"Wrote {output}. Correct it, then run: metricbench compare {output}")
+    text, left_out = study_text(entry, free_name(entry.name, file), score)
+    write_text(output, text)
+    print(
+        *left_out, f"Wrote {output}. Correct it, then run: metricbench compare {output}", sep="\n"
+    )
 
 
 @app.command()
@@ -102,6 +105,10 @@ def compare(
     name: Annotated[
         str | None, typer.Option(help="Results go to results/NAME. By default, the file's name.")
     ] = None,
+    quick: Annotated[
+        bool,
+        typer.Option("--quick", help="Only BayesMetric, logistic regression, Gower and guessing."),
+    ] = False,
 ) -> None:
     """Compare distances on a file. Writes a report, and the best as a model."""
     start_server()  # first, so that it imports its libraries while the file is read
@@ -112,7 +119,10 @@ def compare(
     from metricbench.data.prepare_file import read_sheet
 
     sheets = {}
+    notes: list[str] = []
     if file.suffix.lower() in (".yaml", ".yml"):
+        if quick:
+            raise InputError(f"--quick is for a data file; in {file}, shorten `methods`")
         for key, value in ({"target": target, "score": score, "name": name} | options).items():
             if value is not None:
                 raise InputError(f"set {key} in {file}, not on the command line")
@@ -123,11 +133,14 @@ def compare(
         if name is None:
             check_free(name := entry.name, file)
         sheets[entry.name] = sheet = read_sheet(file, entry)
-        text, file = study_text(entry, name, score, sheet), Path("results", name, "study.yaml")
+        text, notes = study_text(entry, name, score, sheet, quick)
+        file = Path("results", name, "study.yaml")
+        if notes:
+            notes.append(f"To include one, add it in a copy of {file}, and give that to compare.")
         write_text(
             file, f"# Each `compare` of the data file writes this anew; edit a copy.\n{text}"
         )
-    run_study(file, str(cores or "all"), sheets)
+    run_study(file, cores, sheets, notes)
 
 
 @app.command()

@@ -90,6 +90,17 @@ def test_a_skipped_question_can_tell_the_class_in_a_pipeline_as_in_the_classifie
     np.testing.assert_allclose(piped.predict_proba(frame), whole.predict_proba(frame))
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_the_bound_alone_is_sound_and_settles_two_changes(seed, monkeypatch):
+    monkeypatch.setattr("metricbench.certificates.radii.FEW_VARIANTS", 0)
+    frame, y = questionnaire(seed, n=50, questions=5, classes=2 + seed % 2, noise=0.2)
+    model, rows = MetricClassifier().fit(frame, y), range(12)
+    exact = np.array([plain.exact_radius(model.predict, frame, row, 3) for row in rows])
+    certified = model.certify(frame[:12], up_to=3)
+    assert np.all(certified <= exact)
+    np.testing.assert_array_equal(np.minimum(certified, 2), np.minimum(exact, 2))
+
+
 def test_a_missing_ordinal_answer_is_certified_against_every_level():
     frame, y = questionnaire(2, n=60, questions=3)
     frame["q0"] = pd.Categorical.from_codes(np.where(np.arange(60) % 3, 3 * y, -1), [*"abcd"], True)

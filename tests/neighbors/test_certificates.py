@@ -65,12 +65,12 @@ def test_the_bound_alone_is_sound_and_of_use(name, monkeypatch):
 
 @pytest.mark.parametrize("name", ["euclidean", "gower", "ord_lmnn", "level_metric"])
 def test_the_soft_votes_bound_alone_is_sound_and_of_use(name, monkeypatch):
-    monkeypatch.setattr(radii, "MOST_VARIANTS", 0)
+    monkeypatch.setattr(radii, "FEW_VARIANTS", 0)
     votes = [Soft(temperature, e) for temperature in (1, 0.25, 0.01) for e in (0.003, 0.3, 0.9)]
     found = [certified_and_exact(name, *case, noise=0.15) for case in enumerate(votes)]
     certified, exact = np.hstack(found)
     assert np.all(certified <= exact)
-    np.testing.assert_array_equal(certified > 0, exact > 0)
+    np.testing.assert_array_equal(np.minimum(certified, 2), np.minimum(exact, 2))
     assert certified.max() > 1
 
 

@@ -143,6 +143,10 @@ def test_the_robustness_plot_has_each_methods_means_in_percent():
         for axes in plot.figure.axes
     ]
     assert drawn == [{"Firm": [70, 50], "Frail": [90, 15]}, {"Firm": [70, 65], "Frail": [90, 40]}]
+    assert "no bound" not in plot.caption
+    short = measures.query("not (method == 'frail' and measure == 'certified_accuracy' and step > 0)")
+    (plot,) = robustness_plots(replace(study, measures=short))
+    assert "For Frail there is no bound, so the curve stops" in plot.caption
 
 
 def test_text_is_escaped_for_latex_and_markdown():

@@ -206,3 +206,12 @@ def test_a_notebook_can_show_it(method):
 def test_a_cut_outcome_can_be_cross_validated():
     y = FRAME["age"] + np.random.default_rng(0).normal(0, 5, 90)
     assert cross_val_score(MetricClassifier(cut=2), FRAME, y, cv=KFold(2)).min() > 0.8
+
+
+@pytest.mark.parametrize("method", ["mladv", "level_metric"])
+def test_more_cores_give_the_same_model(method):
+    frame, y = survey()
+    one, two = (MetricClassifier(method, 4, random_state=0, n_jobs=n).fit(frame, y) for n in (1, 2))
+    assert one.settings_ == two.settings_
+    np.testing.assert_array_equal(one.transform(frame), two.transform(frame))
+    np.testing.assert_array_equal(one.predict_proba(frame), two.predict_proba(frame))

@@ -209,7 +209,7 @@ def test_init_writes_a_shared_scale_once_and_its_config_gives_the_same_table(tmp
     )
     frame.to_csv(tmp_path / "f.csv", index=False)
     entry = entry_of(tmp_path / "f.csv", "y", {"missing": ["-9"], "scales": ["u < v"]})
-    text = study_text(entry, None)
+    text, _ = study_text(entry, "f", None)
     assert (text.count("Fair"), text.count("wow")) == (1, 1)
     written = validated(DatasetEntry, yaml.safe_load(text)["datasets"][0])
     before, after = (read_table(tmp_path / "f.csv", one).features for one in (entry, written))

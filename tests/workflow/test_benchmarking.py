@@ -26,7 +26,10 @@ def test_a_new_method_gets_its_place_on_the_leaderboard_and_nothing_else_is_fitt
     assert len(ranking) == 12
     assert ranking["mean"]["level_metric"] == pytest.approx(published["level_metric"])
     assert ranking["rank"]["ridge_scores"] < ranking["rank"]["euclidean"]
-    assert f"Ridge scores & {100 * ranking['mean']['ridge_scores']:.1f} &" in (folder / "ranking.tex").read_text()
+    assert (
+        f"Ridge scores & {100 * ranking['mean']['ridge_scores']:.1f} &"
+        in (folder / "ranking.tex").read_text()
+    )
     assert {path.stem for path in folder.glob("plots/across/*.pdf")} == {"ranks", "elo", "time"}
     place = ranking.index.get_loc("ridge_scores") + 1
     assert f"Ridge scores is in place {place}," in (folder / "report.html").read_text()

@@ -16,6 +16,7 @@ from playwright.sync_api import sync_playwright
 from studies import BIN, ROOT, run, scores
 
 from metricbench import MetricClassifier
+from metricbench._utils import parquet
 
 METRICBENCH = [BIN / "metricbench"]
 SCRIPT = "<script>document.title='run'</script>"
@@ -79,9 +80,17 @@ def hostile(tmp_path_factory):
         "methods": ["majority", "euclidean", "logistic_regression"],
         "seeds": [0, 1, 2],
     }
+    (folder / "config.yaml").write_text(yaml.safe_dump(study | {"ties": "first"}))
+    del study["ties"]
     (folder / "study.yaml").write_text(yaml.safe_dump(study))
-    run(folder, "compare", "study.yaml", command=METRICBENCH)
+    printed = run(folder, "compare", "study.yaml", "--cores", "2", command=METRICBENCH)
+    assert "9 jobs on 2 core(s) will take about" in printed
     return folder
+
+
+def test_a_study_takes_no_key_from_a_config_beside_it(hostile):
+    header = parquet.read(hostile / "results/small/scores.parquet", "scores")[1]
+    assert header["study"]["config"]["ties"] == "share"
 
 
 def test_names_stay_text_in_commands_and_spreadsheets(hostile):

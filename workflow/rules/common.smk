@@ -26,7 +26,3 @@ def table_of_job(wildcards):
 
 def study_folder(wildcards, output):
     return str(Path(output[0]).parent)
-
-
-def from_size(estimate):
-    return lambda wildcards, attempt: estimate(PLAN, PLAN.jobs[wildcards.job], attempt)

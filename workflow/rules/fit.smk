@@ -10,13 +10,13 @@ rule fit:
     log:
         f"{STUDY}/logs/jobs/{{job}}.log",
     group:
-        lambda wildcards: "short" if needs.is_short(PLAN, PLAN.jobs[wildcards.job]) else None
+        lambda wildcards: "short" if NEEDS.is_short(wildcards.job) else None
     conda:
         "../../envs/environment.yaml"
     threads: 1
     resources:
-        mem_mb=from_size(needs.megabytes),
-        runtime=from_size(needs.minutes),
+        mem_mb=lambda wildcards, attempt: NEEDS.megabytes(wildcards.job, attempt),
+        runtime=lambda wildcards, attempt: NEEDS.minutes(wildcards.job, attempt),
     params:
         job=lambda wildcards: PLAN.jobs[wildcards.job].to_json(),
     message:

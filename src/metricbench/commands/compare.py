@@ -12,6 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from metricbench._utils import parquet
 from metricbench.commands.describe import print_overview, printable, terminal
+from metricbench.commands.outlook import outlook_of
 from metricbench.data.description import Description
 from metricbench.data.prepare_file import prepare_file, read_sheet
 from metricbench.data.reading.sheet import Sheet
@@ -39,8 +40,13 @@ def read_config(path: Path) -> Config:
     return config_with_baselines(values)
 
 
-def run_study(config_file: Path, cores: str, sheets: dict[str, Sheet]) -> None:
-    """`sheets` are the files that have been read already, by the name of their data set."""
+def run_study(
+    config_file: Path, cores: int | None, sheets: dict[str, Sheet], notes: list[str]
+) -> None:
+    """`sheets` are the files that have been read already, by the name of their data set.
+
+    `notes` are printed with the estimate of its time.
+    """
     config = read_config(config_file)
     plan, folder = make_plan(config), Path("results", config.name)
     check_methods(plan)
@@ -52,9 +58,11 @@ def run_study(config_file: Path, cores: str, sheets: dict[str, Sheet]) -> None:
                 f"{about.target.name!r} have no known order"
             )
         print_overview(about)
+    cores, outlook = outlook_of(plan, folder, cores)
+    terminal().print("\n".join(map(printable, [*notes, *outlook])))
     # Or a config.yaml in the directory would fill in the keys that this study leaves out.
     alone = ["--replace-workflow-config", "--configfile", str(config_file.absolute())]
-    command = snakemake_command(["--cores", cores, *alone])
+    command = snakemake_command(["--cores", str(cores), *alone])
     if advice := lock_advice(str(folder), command):
         raise InputError(advice)
     log = folder / "logs" / "snakemake.log"

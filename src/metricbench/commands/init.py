@@ -15,6 +15,9 @@ from metricbench.data.reading.sheet import Sheet
 from metricbench.data.schema import Column
 from metricbench.study import own_file
 from metricbench.study.config import Config, DatasetEntry
+from metricbench.study.plan import make_plan
+from metricbench.study.shape import Shape
+from metricbench.study.time_limit import within_limit
 from metricbench.tuning.scores import SCORES
 
 REMARKS = {
@@ -27,15 +30,25 @@ REMARKS = {
 
 
 def study_text(
-    entry: DatasetEntry, name: str, score: str | None, sheet: Sheet | None = None
-) -> str:
-    """`sheet` is the entry's file, if that has been read already."""
-    study = own_file.STUDY | {"score": score or own_file.STUDY["score"]}
-    validated(Config, study | {"name": name, "datasets": [entry]})
+    entry: DatasetEntry,
+    name: str,
+    score: str | None,
+    sheet: Sheet | None = None,
+    quick: bool = False,
+) -> tuple[str, list[str]]:
+    """The config, and notes on what it leaves out to save time.
+
+    `sheet` is the entry's file, if that has been read already.
+    """
+    study = own_file.QUICK if quick else own_file.STUDY
+    study = study | {"score": score or study["score"]}
+    plan = make_plan(validated(Config, study | {"name": name, "datasets": [entry]}))
     assert entry.file
     about = understand(sheet or read_sheet(Path(entry.file), entry), entry).description
     assert about
-    return as_config(entry, name, about, study)
+    kept, left_out = within_limit(plan, Shape.of_description(about))
+    comments = "".join(f"# {note}\n" for note in left_out)
+    return as_config(entry, name, about, study | kept) + comments, left_out
 
 
 def as_config(entry: DatasetEntry, name: str, about: Description, study: dict[str, Any]) -> str:

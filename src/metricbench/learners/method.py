@@ -8,17 +8,44 @@ AFFECTS_RESULTS = False  # the plan copies into each job the fields that do
 
 @dataclass(frozen=True)
 class Cost:
-    """A rough guess at one fit's needs, for a cluster's scheduler."""
+    """The seconds of one trial on one fold, as a sum of terms, with the search's size.
+
+    `benchmarks/estimate.py` checks them. By default they are a rough guess.
+    """
 
     seconds: float = 0.05
     per_column: float = 0.0
     per_cell: float = 2e-5
     per_pair: float = 2e-7
+    """Of a row that it fits or classifies, and a training row."""
+    per_pair_and_column: float = 0.0
+    per_cubed_column: float = 0.0
+    per_row_and_class: float = 0.0
+    per_batch_step: float = 0.0
+    """Of factorising up to four batches of up to 500 rows, once for each class but one."""
+    per_changed_pair: float = 1e-8
+    """Of a changed test row and a training row, in the measure `robustness`."""
+    grid: int | None = None
+    """How many settings there are to try, if they are few."""
+    pilots: int = 0
+    """How many are tried first, in a stage of their own."""
+    without_racing: float = 1.0
+    """How many times longer a fit takes without its `racing_settings`."""
     megabytes: int = 1000
+    """Beyond those for the table."""
 
-    def fit_seconds(self, rows: float, columns: float) -> float:
-        by_column = self.per_column + self.per_cell * rows
-        return self.seconds + by_column * columns + self.per_pair * rows**2
+    def fit_seconds(self, rows: float, queries: float, columns: float, classes: int) -> float:
+        pairs = rows * (rows + queries)
+        return (
+            self.seconds
+            + self.per_column * columns
+            + self.per_cell * (rows + queries) * columns
+            + self.per_pair * pairs
+            + self.per_pair_and_column * pairs * columns
+            + self.per_cubed_column * columns**3
+            + self.per_row_and_class * rows * (classes - 1)
+            + self.per_batch_step * min(rows, 2000) * min(rows, 500) ** 2 * (classes - 1)
+        )
 
 
 @dataclass(frozen=True)

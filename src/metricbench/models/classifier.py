@@ -34,6 +34,7 @@ from metricbench.models.training import fit_model
 from metricbench.neighbors.distance import Embedding
 from metricbench.neighbors.euclidean import blocks
 from metricbench.neighbors.knn import favouring
+from metricbench.neighbors.threads import threads
 from metricbench.tuning.defaults import FOLDS, NEIGHBORS, TRIALS
 from metricbench.tuning.scores import SCORES
 from metricbench.tuning.spec import TUNED_ENCODING, VOTES, tuning_of
@@ -69,6 +70,9 @@ class MetricClassifier(
     cut : int or list of float, default=None
         Cut a numeric y into this many ordered classes of equal frequency, or at these thresholds.
         Without it, a continuous y is refused.
+    n_jobs : int, default=None
+        How many cores try settings and find neighbours: -1 for all, and by default one. The model
+        is the same. The default method has neither step, and NumPy gives its algebra all cores.
 
     Attributes
     ----------
@@ -104,6 +108,7 @@ class MetricClassifier(
         random_state: Any = None,
         vote: str | None = None,
         cut: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.method = method
         self.trials = trials
@@ -111,6 +116,7 @@ class MetricClassifier(
         self.random_state = random_state
         self.vote = vote
         self.cut = cut
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         """Understand the columns, tune the method, and fit it to all the rows.
@@ -158,7 +164,7 @@ class MetricClassifier(
             score=self.scoring,
             vote=self.vote,
         )
-        model = fit_model(self.method, tuning, table, FOLDS, seed)
+        model = fit_model(self.method, tuning, table, FOLDS, seed, self.n_jobs)
         return self._take(model, target.labels, frame.index[labelled].tolist())
 
     def predict(self, X: Any) -> Any:
@@ -174,7 +180,8 @@ class MetricClassifier(
         labels : ndarray of shape (n_queries,)
             From `classes_`.
         """
-        codes = self._fitted_model().classify(self._encoded(X)).labels
+        with threads(self.n_jobs):
+            codes = self._fitted_model().classify(self._encoded(X)).labels
         return self.classes_[self._places[codes]]
 
     def predict_proba(self, X: Any) -> Floats:
@@ -190,7 +197,8 @@ class MetricClassifier(
         probabilities : ndarray of shape (n_queries, n_classes)
             In the order of `classes_`.
         """
-        codes, shares = self._fitted_model().classify(self._encoded(X))
+        with threads(self.n_jobs):
+            codes, shares = self._fitted_model().classify(self._encoded(X))
         assert shares is not None
         return favouring(shares[:, np.argsort(self._places)], self._places[codes])
 

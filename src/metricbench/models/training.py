@@ -5,17 +5,21 @@ import numpy as np
 from metricbench.data.table import Table
 from metricbench.errors import InputError
 from metricbench.models.model import Model
+from metricbench.neighbors.threads import threads
 from metricbench.tuning.spec import Tuning
 from metricbench.tuning.splits import stratified_folds
 from metricbench.tuning.tuner import Tuner
 
 
-def fit_model(method: str, tuning: Tuning, table: Table, n_folds: int, seed: int) -> Model:
+def fit_model(
+    method: str, tuning: Tuning, table: Table, n_folds: int, seed: int, n_jobs: int | None = None
+) -> Model:
     """Tune by cross-validation on all the rows, then fit the winner to them."""
-    everything, tuner = np.arange(len(table.target)), Tuner(tuning, table, seed)
+    everything, tuner = np.arange(len(table.target)), Tuner(tuning, table, seed, n_jobs=n_jobs)
     outcome = tuner.tune(stratified_folds(table, everything, n_folds, seed))
     if (winner := outcome.winner) is None:
         raise InputError(f"{method} could not be fitted: {outcome.trials[-1].reason}")
     encoder, (rows,) = tuner.encoded(winner.encoding, everything)
-    predictor = tuner.fit(winner.settings, encoder, rows)
+    with threads(n_jobs):
+        predictor = tuner.fit(winner.settings, encoder, rows)
     return Model(table, encoder, predictor, winner.vote, method, tuning.settings | winner.settings)

@@ -3,7 +3,6 @@
 Callers cut their work into the same parts however many threads there are, so results are the same.
 """
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -25,16 +24,17 @@ def thread_count(n_jobs: int | None) -> int:
         return 1
     if not isinstance(n_jobs, Integral) or isinstance(n_jobs, bool) or n_jobs == 0:
         raise InputError(f"n_jobs must be None or a whole number other than 0, not {n_jobs!r}")
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return int(n_jobs if n_jobs > 0 else max((cores or 1) + 1 + n_jobs, 1))
+    from joblib import effective_n_jobs  # only now, since `predict` should start at once
+
+    return int(effective_n_jobs(n_jobs))
 
 
 @contextmanager
 def threads(n_jobs: int | None) -> Iterator[None]:
-    """Inside this block, `in_threads` uses `n_jobs` threads."""
+    """Inside this block, `in_threads` uses `n_jobs` threads. None keeps those of an outer block."""
     count = thread_count(n_jobs)
     pool = ThreadPoolExecutor(count) if count > 1 else None
-    token = _pool.set(pool)
+    token = _pool.set(_pool.get() if n_jobs is None else pool)
     try:
         yield
     finally:

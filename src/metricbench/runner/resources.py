@@ -1,51 +1,52 @@
-"""A rough guess at a job's time and memory, for a cluster's scheduler. Retries raise both."""
+"""A job's time and memory, for a cluster's scheduler. Retries raise both."""
 
 import math
+from contextlib import suppress
 from pathlib import Path
 
-from metricbench.data.catalogue.entries import catalogue
-from metricbench.data.catalogue.recipe import Recipe
-from metricbench.data.schema import FileRecipe
+from metricbench.errors import InputError
+from metricbench.study.estimate import job_seconds, known_shape
+from metricbench.study.memory import job_bytes
 from metricbench.study.plan import Plan
+from metricbench.study.shape import Shape
 from metricbench.study.spec import Job
 
 SHORT_SECONDS = 60
+START_SECONDS = 5
+BYTES_PER_ROW = 10_000  # for its triplets
 
 
-def needs_gpu(plan: Plan, job: Job) -> bool:
-    return plan.methods[job.method].gpu
+class Needs:
+    """Snakemake asks again when a job is ready to start, by which time its table is there."""
 
+    def __init__(self, plan: Plan, folder: Path) -> None:
+        self._plan, self._folder = plan, folder
+        self._shapes: dict[str, Shape] = {}
 
-def is_short(plan: Plan, job: Job) -> bool:
-    return not needs_gpu(plan, job) and _seconds(plan, job) < SHORT_SECONDS
+    def is_short(self, name: str) -> bool:
+        job = self._plan.jobs[name]
+        known = self._shape(job) and not self._plan.methods[job.method].gpu
+        return bool(known) and self._seconds(job) < SHORT_SECONDS
 
+    def minutes(self, name: str, attempt: int) -> int:
+        return int(
+            math.ceil(2 + 3 * self._seconds(self._plan.jobs[name]) / 60) * 3 ** (attempt - 1)
+        )
 
-def minutes(plan: Plan, job: Job, attempt: int) -> int:
-    return math.ceil(2 + 3 * _seconds(plan, job) / 60) * 3 ** (attempt - 1)
+    def megabytes(self, name: str, attempt: int) -> int:
+        job = self._plan.jobs[name]
+        shape, libraries = self._shape(job), self._plan.methods[job.method].cost.megabytes
+        data = job_bytes(job, shape) + BYTES_PER_ROW * shape.rows if shape else 0
+        return int(math.ceil(libraries + data / 1e6) * 2 ** (attempt - 1))
 
+    def _seconds(self, job: Job) -> float:
+        shape, cost = self._shape(job), self._plan.methods[job.method].cost
+        return START_SECONDS + (job_seconds(job, cost, shape) if shape else 0)
 
-def megabytes(plan: Plan, job: Job, attempt: int) -> int:
-    rows, columns = _shape(plan, job)
-    copies = 4 + job.split.get("folds", 1)
-    data = rows * (8 * copies * columns + 10_000) / 1e6  # the second term is for its triplets
-    return math.ceil(plan.methods[job.method].cost.megabytes + data) * 2 ** (attempt - 1)
-
-
-def _seconds(plan: Plan, job: Job) -> float:
-    rows, columns = _shape(plan, job)
-    train = job.split.get("train") or 4 * job.split.get("train_per_class", 0) or 0.7
-    train = train if isinstance(train, int) else train * rows
-    fit = plan.methods[job.method].cost.fit_seconds(train, columns)
-    return 5 + (job.trials * job.split.get("folds", 1) + 2) * (fit + 2e-8 * train * rows)
-
-
-def _shape(plan: Plan, job: Job) -> tuple[float, float]:
-    """Rows and encoded columns. A user's file is not read to plan, so its size stands for them."""
-    recipe = plan.tables[job.table].recipe
-    if isinstance(recipe, FileRecipe):
-        columns = len(recipe.options.columns) or 20
-        return Path(recipe.file).stat().st_size / (2 * columns), 4 * columns
-    if not isinstance(recipe, Recipe):
-        return 1000, 80
-    levels = sum(len(column.levels) or recipe.discretise or 1 for column in recipe.columns)
-    return catalogue()[job.origin].rows, levels + recipe.numbered_columns
+    def _shape(self, job: Job) -> Shape | None:
+        with suppress(InputError):  # the job itself will say that its table is damaged
+            if job.table not in self._shapes and (
+                shape := known_shape(self._plan.tables[job.table], self._folder)
+            ):
+                self._shapes[job.table] = shape
+        return self._shapes.get(job.table)

@@ -20,9 +20,11 @@ from metricbench.learners.fitting import fits_with_weights
 from metricbench.neighbors.votes import TIE_RULES, TopK
 from metricbench.study.measures.own import own_measure
 from metricbench.study.measures.run import Records, Run
+from metricbench.study.memory import check_memory
 from metricbench.study.noise import with_noise
 from metricbench.study.provenance import check_code, cpu_seconds, provenance, rows_digest
 from metricbench.study.results import write_result
+from metricbench.study.shape import Shape
 from metricbench.study.spec import Job, canonical
 from metricbench.tuning.global_seeds import with_global_seeds
 from metricbench.tuning.prediction import Prediction
@@ -38,6 +40,7 @@ def main(spec: str, table: str, output: str) -> None:
     start = time.perf_counter()
     log_failures()
     job = Job(**json.loads(spec))
+    check_memory(job, Shape.of_table_file(Path(table)))
     result = run_job(job, load_table(Path(table)))
     result["seconds"] = time.perf_counter() - start
     check_code(job)

@@ -34,7 +34,9 @@ def join_baseline(baseline: Baseline, tables: dict[str, pa.Table], study: dict[s
             names[method["name"]] = new["name"]
             study["methods"].append(new)
     # Measures that the study lacks would only fill its report with plots that it is not in.
-    measures = stored.measures[stored.measures["measure"].isin(tables["measures"]["measure"].unique().to_pylist())]
+    measures = stored.measures[
+        stored.measures["measure"].isin(tables["measures"]["measure"].unique().to_pylist())
+    ]
     for name, rows in (("scores", scores), ("measures", measures.merge(splits))):
         rows = rows[rows["method"].isin(names)].assign(method=lambda own: own["method"].map(names))
         added = pa.Table.from_pandas(rows, tables[name].schema, preserve_index=False)

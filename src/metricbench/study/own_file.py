@@ -29,3 +29,7 @@ STUDY: dict[str, Any] = {
     "vote": None,
     "racing": True,
 }
+QUICK: dict[str, Any] = STUDY | {
+    "methods": ["majority", "gower", "logistic_regression", "bayes_metric"],
+    "measures": ["details"],
+}

@@ -4,7 +4,7 @@ import logging
 import math
 import time
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,13 +14,13 @@ from metricbench._utils.arrays import Floats
 from metricbench.errors import InputError, wording
 from metricbench.learners.predictors import Predictor
 from metricbench.learners.space import Stage
+from metricbench.neighbors.threads import thread_count
 from metricbench.neighbors.votes import NO_VOTE, Soft, Vote
+from metricbench.tuning.defaults import places_in_race
 from metricbench.tuning.draws import draw
 from metricbench.tuning.rows import Rows
 from metricbench.tuning.scores import SCORES, Score
 
-RACING_FACTOR = 3
-FEWEST_IN_RACE = 2
 LOG = logging.getLogger(__name__)
 LASTING = (ValueError, ArithmeticError)
 """The errors that mean a method cannot fit these rows with these settings."""
@@ -91,6 +91,8 @@ class Search:
     """The errors that mean a method cannot fit these rows. Any other stops the job."""
     racing: bool = False
     """Whether only the best third of the settings go on after each fold."""
+    n_jobs: int | None = None
+    """How many processes try settings at once, unless they race."""
 
     def run(self, stages: list[Stage], n_trials: int, seed: int) -> Outcome:
         trials: list[Trial] = []
@@ -107,20 +109,25 @@ class Search:
 
     def _try_in_turn(self, untried: list[Trial]) -> Outcome:
         trials, winner, kept = [], None, None
-        for entrant in map(_Entrant, untried):
-            first = self._advance(entrant)
-            while not entrant.trial.reason and entrant.n_folds < len(self.validation):
-                self._advance(entrant)
-            trials.append(entrant.trial)
-            if best_of([winner, entrant.trial], self.score) is entrant.trial:
-                winner, kept = entrant.trial, first
+        for trial, first in _in_processes(self._on_every_fold, untried, self.n_jobs):
+            trials.append(trial)
+            if best_of([winner, trial], self.score) is trial:
+                winner, kept = trial, first
         return Outcome(trials, winner, kept, self.score)
+
+    def _on_every_fold(self, trial: Trial) -> tuple[Trial, Predictor | None]:
+        """The trial with its score, and its fit to the first fold."""
+        entrant = _Entrant(trial)
+        first = self._advance(entrant)
+        while not entrant.trial.reason and entrant.n_folds < len(self.validation):
+            self._advance(entrant)
+        return entrant.trial, first
 
     def _race(self, untried: list[Trial]) -> Outcome:
         entrants = [_Entrant(trial) for trial in untried]
         for n_folds in range(1, len(self.validation) + 1):
             # If leaders fail on this fold, the next best take their places.
-            places, standing = self._places(len(entrants), n_folds), self._standing(entrants)
+            places, standing = places_in_race(len(entrants), n_folds), self._standing(entrants)
             for entrant in standing:
                 while places and not entrant.trial.reason and entrant.n_folds < n_folds:
                     self._advance(entrant)
@@ -130,9 +137,6 @@ class Search:
             for one in entrants
         ]
         return Outcome(trials, best_of(trials, self.score), None, self.score)
-
-    def _places(self, n_entrants: int, n_folds: int) -> int:
-        return max(math.ceil(n_entrants / RACING_FACTOR ** (n_folds - 1)), FEWEST_IN_RACE)
 
     def _standing(self, entrants: list[_Entrant]) -> list[_Entrant]:
         """Those that have got furthest, and among them the best, come first."""
@@ -178,6 +182,18 @@ class Search:
         if math.isnan(score) and entrant.n_folds == len(self.validation):
             raise InputError(f"{self.score.name} is not defined on the rows of any fold")
         return None if math.isnan(score) else score, votes[best]
+
+
+def _in_processes(
+    function: Callable[[Trial], Any], trials: list[Trial], n_jobs: int | None
+) -> Iterable[Any]:
+    if thread_count(n_jobs) == 1 or len(trials) == 1:
+        return map(function, trials)
+    from sklearn.utils.parallel import Parallel, delayed
+
+    # Shared memory would be read-only, for which numba would compile every kernel again.
+    parallel = Parallel(n_jobs, return_as="generator", max_nbytes=None)
+    return iter(parallel(delayed(function)(trial) for trial in trials))
 
 
 def _means(by_fold: list[list[float]]) -> Floats:

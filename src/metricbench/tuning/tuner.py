@@ -36,6 +36,7 @@ class Tuner:
     seed: int
     debugging: bool = False
     """Whether the first error of a user's estimator stops the search."""
+    n_jobs: int | None = None
 
     @property
     def failures(self) -> tuple[type[Exception], ...]:
@@ -124,6 +125,7 @@ class Tuner:
             score=tuning.scorer,
             failures=self.failures,
             racing=tuning.racing,
+            n_jobs=self.n_jobs,
         )
         return search.run(adjusted(stages, tuning.settings, tuning.search), n_trials, self.seed)
 
