@@ -38,6 +38,7 @@ BENCHMARKS = [
 
 if __name__ == "__main__":
     os.environ |= {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     sys.path.append(str(Path(__file__).parents[1] / "tests"))
     for name in sys.argv[1:] or BENCHMARKS:
         if name not in BENCHMARKS:

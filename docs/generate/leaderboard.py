@@ -34,7 +34,7 @@ class Board:
     perturbed: pd.DataFrame
 
     def on(self, datasets: list[str]) -> "Board":
-        return Board(*(frame.loc[datasets] for frame in vars(self).values()))
+        return Board(*(f.loc[datasets] for f in (self.accuracy, self.certified, self.perturbed)))
 
     @property
     def means(self) -> pd.DataFrame:
@@ -98,7 +98,8 @@ def standings(shown: Board) -> str:
         if name != OURS:
             record = f"{(leads[name] > 0).sum()}–{(leads[name] < 0).sum()}"
             against = [f"{leads[name].mean():+z.1f}", record, p_text(p[name])]
-        accuracy, certified, perturbed = (f"{f[name].mean():.1f}" for f in vars(shown).values())
+        frames = shown.accuracy, shown.certified, shown.perturbed
+        accuracy, certified, perturbed = (f"{frame[name].mean():.1f}" for frame in frames)
         rows.append([name, accuracy, f"{shown.ranks[name]:.1f}", *against, certified, perturbed])
     header = ["Method", "Accuracy", "Mean rank", "Our lead", "Sets won–lost", "p"]
     return table([*header, "Certified, r = 1", "After one random change"], rows)

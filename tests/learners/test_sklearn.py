@@ -51,6 +51,8 @@ def test_grid_search_over_a_pipeline(learner):
 def test_a_setting_out_of_range_is_named(learner, wrong):
     """Every argument is tried, so one that has no declared range fails here."""
     not_ranges = {"layout", "random_state", "verbose", "dissimilarity", "cut"}
+    if wrong == -1:  # which means every core
+        not_ranges.add("n_jobs")
     for setting in learner.get_params().keys() - not_ranges:
         with pytest.raises(InputError, match=f"^(each of |unknown )?{setting} "):
             type(learner)(**{setting: wrong}).fit(np.eye(4), [0, 0, 1, 1])

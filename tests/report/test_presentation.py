@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from metricbench.report.latex import latex
 from metricbench.report.plots.changed_answers import robustness_plots
 from metricbench.report.plots.comparison import score_plots
 from metricbench.report.score_titles import ShownScore
 from metricbench.report.side_tables import confusion_table, score_tables
 from metricbench.report.study import CELL, Study
-from metricbench.report.tables import Cell, Table, latex, main_tables, markdown
+from metricbench.report.tables import Cell, Table, main_tables, markdown
 from metricbench.report.verdict import interval_of, verdicts
 from metricbench.tuning.scores import SCORES
 
@@ -144,7 +145,9 @@ def test_the_robustness_plot_has_each_methods_means_in_percent():
     ]
     assert drawn == [{"Firm": [70, 50], "Frail": [90, 15]}, {"Firm": [70, 65], "Frail": [90, 40]}]
     assert "no bound" not in plot.caption
-    short = measures.query("not (method == 'frail' and measure == 'certified_accuracy' and step > 0)")
+    short = measures.query(
+        "not (method == 'frail' and measure == 'certified_accuracy' and step > 0)"
+    )
     (plot,) = robustness_plots(replace(study, measures=short))
     assert "For Frail there is no bound, so the curve stops" in plot.caption
 

@@ -6,12 +6,12 @@ from made_up import seeds
 from scipy import stats
 from simulated import compare
 
+from metricbench.report.ranking import rank_across
 from metricbench.report.statistics import (
     against_the_best,
     bootstrap_intervals,
     corrected_difference,
     holm,
-    rank_across,
 )
 from metricbench.tuning.prediction import Prediction
 

@@ -57,7 +57,10 @@ def test_the_tutorial_and_the_recipe(tmp_path):
         pd.read_csv(tmp_path / "learned.csv", index_col=0),
     )
     assert pairs["match"].is_unique and not set(pairs["match"]) & set(pairs["alone"])
-    assert pairs["distance"].mean() < 0.7 * learned.to_numpy().mean()
+    between = learned.loc[pairs["alone"], pairs["match"]].to_numpy()
+    np.testing.assert_allclose(np.diag(between), pairs["distance"])
+    swapped = between + between.T - np.diag(between) - np.diag(between)[:, None]
+    assert swapped.min() > -1e-9 and swapped.mean() > 0.1  # no two pairs gain by changing partners
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ from metricbench.learners.base import Learner
 from metricbench.learners.external.adapter import adapted
 from metricbench.learners.predictors import Predictor
 
-COLLAPSED = 1e-8  # encoded rows differ by about 1
+COLLAPSED = 1e-6  # encoded rows differ by about 1, and rounding leaves up to 1e-7 of a zero metric
 
 
 def make_estimator(path: str, settings: dict[str, Any], **context: Any) -> Any:
@@ -40,17 +40,18 @@ def fit_predictor(
     if built_in and isinstance(estimator, Learner):
         if own_vote:
             return estimator._own_predictor(X, codes)
-        predictor = estimator._predictor(X, codes, weights)
-        _check_not_collapsed(predictor, X)
-        return predictor
+        return estimator._predictor(X, codes, weights)
     return adapted(estimator, X, codes, weights)
 
 
-def _check_not_collapsed(predictor: Predictor, X: Floats) -> None:
+def check_not_collapsed(predictor: Predictor, X: Floats) -> None:
     """Such a distance would pass the largest class off as its prediction."""
-    assert predictor.distance
-    if (X != X[0]).any() and predictor.distance.separation(X[:1], X).max() < COLLAPSED:
-        raise FloatingPointError("the distance collapsed: it is 0 between all the training rows")
+    if isinstance(predictor.estimator, Learner) and predictor.needs_vote and (X != X[0]).any():
+        assert predictor.distance
+        if predictor.distance.separation(X[:1], X).max() < COLLAPSED:
+            raise FloatingPointError(
+                "the distance collapsed: it is 0 between all the training rows"
+            )
 
 
 def fits_with_weights(estimator: Any) -> bool:

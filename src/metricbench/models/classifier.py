@@ -34,7 +34,7 @@ from metricbench.models.training import fit_model
 from metricbench.neighbors.distance import Embedding
 from metricbench.neighbors.euclidean import blocks
 from metricbench.neighbors.knn import favouring
-from metricbench.neighbors.threads import threads
+from metricbench.neighbors.threads import thread_count, threads
 from metricbench.tuning.defaults import FOLDS, NEIGHBORS, TRIALS
 from metricbench.tuning.scores import SCORES
 from metricbench.tuning.spec import TUNED_ENCODING, VOTES, tuning_of
@@ -140,6 +140,7 @@ class MetricClassifier(
             The fitted classifier.
         """
         check_settings(self)
+        thread_count(self.n_jobs)
         if y is None:
             raise InputError("MetricClassifier requires y to be passed, but the target y is None")
         X = as_pandas(X)

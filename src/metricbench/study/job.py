@@ -61,7 +61,7 @@ def job_setup(job: Job, table: Table) -> tuple[Tuner, Parts]:
     drawn = draw_features(table.features.shape[1], job.features, job.origin, job.seed)
     table = replace(table, features=table.features.iloc[:, drawn])
     seed = seed_from(job.dataset, job.encoding, job.draws_as, job.seed, job.variant)
-    return Tuner(job, table, seed), parts
+    return Tuner(job, table, seed, rejects_collapse=True), parts
 
 
 def run_job(job: Job, table: Table, debugging: bool = False) -> dict[str, Any]:

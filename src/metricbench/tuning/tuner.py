@@ -11,7 +11,7 @@ from metricbench._utils.imports import load
 from metricbench.data.encoder import Encoder
 from metricbench.data.table import Table
 from metricbench.errors import InputError
-from metricbench.learners.fitting import fit_predictor, make_estimator
+from metricbench.learners.fitting import check_not_collapsed, fit_predictor, make_estimator
 from metricbench.learners.predictors import Predictor
 from metricbench.neighbors.votes import SOFT_VOTES, TopK, Vote
 from metricbench.tuning.draws import adjusted
@@ -37,6 +37,8 @@ class Tuner:
     debugging: bool = False
     """Whether the first error of a user's estimator stops the search."""
     n_jobs: int | None = None
+    rejects_collapse: bool = False
+    """Whether a distance of 0 is a failure. It is no result to score, but it still predicts."""
 
     @property
     def failures(self) -> tuple[type[Exception], ...]:
@@ -88,9 +90,12 @@ class Tuner:
         ]
 
     def fit(self, settings: dict[str, Any], encoder: Encoder, train: Rows) -> Predictor:
-        if self.tuning.built_in:
-            return self._fit(settings, encoder, train)
-        return with_global_seeds(self.seed, lambda: self._fit(settings, encoder, train))
+        if not self.tuning.built_in:
+            return with_global_seeds(self.seed, lambda: self._fit(settings, encoder, train))
+        predictor = self._fit(settings, encoder, train)
+        if self.rejects_collapse:
+            check_not_collapsed(predictor, train.X)
+        return predictor
 
     def _fit(self, settings: dict[str, Any], encoder: Encoder, train: Rows) -> Predictor:
         estimator = make_estimator(
