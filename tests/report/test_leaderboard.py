@@ -6,7 +6,7 @@ from generate.leaderboard import OURS, Board, standings
 
 
 def test_the_standings_on_a_case_worked_by_hand():
-    """Ours wins all 8 sets against Weak, for p = 2 / 2^8, which Holm triples: there are three pairs."""
+    """Ours wins all 8 sets against Weak, for p = 2 / 2^8, which Holm triples for three pairs."""
     steps = np.arange(1.0, 9)
     means = pd.DataFrame({"Weak": 70 - steps, OURS: 70.0, "Level": 70 + steps / 10 * (-1) ** steps})
     accuracy = pd.concat({0: means - 1, 1: means + 1}, names=["seed", "dataset"]).swaplevel()

@@ -72,7 +72,7 @@ def test_the_estimate_counts_the_fits_that_a_job_makes(method, racing, monkeypat
     monkeypatch.setattr(Tuner, "fit", lambda *given: fits.append(1) or fit(*given))
     run_job(job, prepare("hayes_roth", recipe))
     own = plan.methods[method].cost
-    one_each = Cost(1, per_cell=0, per_pair=0, grid=own.grid, pilots=own.pilots)
+    one_each = Cost(1, grid=own.grid, pilots=own.pilots)
     assert search_seconds(job, one_each, Shape.of_recipe("hayes_roth", recipe)) == len(fits)
 
 

@@ -20,11 +20,10 @@ def with_fault(project, fault):
     (project.folder / "fault").write_text(fault)
 
 
-def assert_completes(project, finished):
+def assert_completes(project, finished, target="scores.parquet"):
     (project.folder / "fault").unlink()
-    assert project.fits() == OWN_JOBS
+    assert project.fits("--", f"results/small/{target}") == OWN_JOBS
     pd.testing.assert_frame_equal(scores(project.folder), scores(finished.folder))
-    assert not (project.results / "partial-report.html").exists()
 
 
 def wait_until(condition):
@@ -54,7 +53,8 @@ def test_a_failing_job_stops_no_other_and_the_partial_report_names_it(
         assert logged in log.read_text()
     assert "2 of 6 jobs gave no score" in page
     wait_until(lambda: not project.processes())
-    assert_completes(project, finished)
+    assert_completes(project, finished, "report.html")
+    assert not (project.results / "partial-report.html").exists()
 
 
 def test_compare_names_the_crashed_method_its_log_and_the_partial_report(project):

@@ -9,6 +9,7 @@ import yaml
 from studies import fits, scores
 
 METHODS, DATASETS = ("euclidean", "lmnn", "own"), ("hayes_roth", "ward")
+NO_REPORT = ("--", "results/small/scores.parquet")
 
 
 def jobs(datasets=DATASETS, methods=METHODS, rest="int-seed0"):
@@ -26,7 +27,7 @@ def test_adding_runs_only_the_new_fits_and_removing_only_sums_up_again(finished,
     ]
     for change, expected in additions:
         project.configure(**change)
-        assert project.fits("--", "results/small/scores.parquet") == expected
+        assert project.fits(*NO_REPORT) == expected
         assert len(scores(project.folder)) == len(before) + len(expected)
     project.configure(methods=["lmnn"], datasets=["hayes_roth"])
     assert project.fits() == []
@@ -40,7 +41,7 @@ def test_adding_runs_only_the_new_fits_and_removing_only_sums_up_again(finished,
 
 def test_a_change_runs_just_the_fits_that_depend_on_it(project):
     def refits():
-        return project.fits("--", "results/small/scores.parquet")
+        return project.fits(*NO_REPORT)
 
     project.edit("config.yaml", "- lmnn", "- {name: lmnn, settings: {n_targets: 2}}")
     assert refits() == jobs(methods=["lmnn"])
@@ -64,11 +65,14 @@ def test_a_change_runs_just_the_fits_that_depend_on_it(project):
 
 def test_shared_solver_code_reruns_its_users(project):
     project.configure(methods=["euclidean", "lmnn", "ord_lmnn"], datasets=["hayes_roth"])
-    project.run()
+    project.run(*NO_REPORT)
     project.edit(
         "src/metricbench/learners/solvers/hinge_descent.py", "PATIENCE = 4", "PATIENCE = 5"
     )
-    assert project.fits() == ["hayes_roth/lmnn/int-seed0", "hayes_roth/ord_lmnn/any-seed0"]
+    assert project.fits(*NO_REPORT) == [
+        "hayes_roth/lmnn/int-seed0",
+        "hayes_roth/ord_lmnn/any-seed0",
+    ]
 
 
 def test_moving_touching_comments_and_cores_run_nothing(project):
@@ -110,7 +114,7 @@ def test_a_deleted_result_is_rebuilt_and_a_damaged_or_foreign_one_is_named(proje
     assert f"{path.name} is damaged" in project.run(succeeds=False)
     assert not (project.results / "report.html").exists()
     path.unlink()
-    assert project.fits() == ["hayes_roth/euclidean/int-seed0"]
+    assert project.fits(*NO_REPORT) == ["hayes_roth/euclidean/int-seed0"]
     pd.testing.assert_frame_equal(scores(project.folder), before)
 
 
@@ -118,7 +122,7 @@ def run_with_a_passing_error(project, config):
     (project.folder / "fault").write_text("raise")
     config.update(methods=project.base["methods"], neighbors=[5])
     project.configure(**config)
-    project.run(succeeds=False)
+    project.run(*NO_REPORT)
     (project.folder / "fault").unlink()
 
 
@@ -142,8 +146,8 @@ def test_after_any_edits_the_scores_are_those_of_a_clean_run(project, seed):
         for edit in edits[start : start + 4]:
             edit()
         project.configure(**config)
-        project.run()
+        project.run(*NO_REPORT)
     edited = scores(project.folder)
     shutil.rmtree(project.folder / "results")
-    project.run("--cores", "1")
+    project.run("--cores", "1", *NO_REPORT)
     pd.testing.assert_frame_equal(edited, scores(project.folder))

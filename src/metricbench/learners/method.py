@@ -10,20 +10,20 @@ AFFECTS_RESULTS = False  # the plan copies into each job the fields that do
 class Cost:
     """The seconds of one trial on one fold, as a sum of terms, with the search's size.
 
-    `benchmarks/estimate.py` checks them. By default they are a rough guess.
+    Those of a file's usual methods are measured, and `benchmarks/estimate.py` checks them.
     """
 
-    seconds: float = 0.05
+    seconds: float = 0.01
     per_column: float = 0.0
-    per_cell: float = 2e-5
-    per_pair: float = 2e-7
+    per_cell: float = 0.0
+    per_pair: float = 0.0
     """Of a row that it fits or classifies, and a training row."""
     per_pair_and_column: float = 0.0
     per_cubed_column: float = 0.0
     per_row_and_class: float = 0.0
-    per_batch_step: float = 0.0
-    """Of factorising up to four batches of up to 500 rows, once for each class but one."""
-    per_changed_pair: float = 1e-8
+    per_batch_pair: float = 0.0
+    """Of rows in one of up to four batches of up to 500, for each class."""
+    per_changed_pair: float = 5e-8
     """Of a changed test row and a training row, in the measure `robustness`."""
     grid: int | None = None
     """How many settings there are to try, if they are few."""
@@ -44,7 +44,7 @@ class Cost:
             + self.per_pair_and_column * pairs * columns
             + self.per_cubed_column * columns**3
             + self.per_row_and_class * rows * (classes - 1)
-            + self.per_batch_step * min(rows, 2000) * min(rows, 500) ** 2 * (classes - 1)
+            + self.per_batch_pair * min(rows, 2000) * min(rows, 500) * classes
         )
 
 
@@ -75,7 +75,8 @@ class Method:
     extra: str | None = None
     """The optional package that it needs, which is also the name of its extra."""
     gpu: bool = False
-    cost: Cost = Cost()
+    cost: Cost = Cost(seconds=0.05, per_cell=2e-5, per_pair=2e-7)
+    """By default a rough guess."""
     colour: str | None = None
     reference: str = ""
     """For the report's paragraph on methods to cite."""

@@ -22,7 +22,7 @@ NETWORK: dict[str, Any] = {
     "reference": "Huai et al. (2019). Deep metric learning: the generalization analysis and an "
     "adaptive algorithm. IJCAI.",
     "gpu": True,
-    "cost": Cost(seconds=5, per_column=1 / 200, per_cell=0, per_pair=0, megabytes=2000),
+    "cost": Cost(seconds=5, per_column=1 / 200, megabytes=2000),
 }
 
 
@@ -34,7 +34,14 @@ def _method(title: str, estimator: str, space: str | None = "search_space", **mo
 
 
 METHODS = {
-    "euclidean": _method("Euclidean", "fixed:Euclidean", None, stored_as=FORMULA, colour="#666666"),
+    "euclidean": _method(
+        "Euclidean",
+        "fixed:Euclidean",
+        None,
+        stored_as=FORMULA,
+        cost=Cost(per_cell=1e-7, per_pair=2e-9),
+        colour="#666666",
+    ),
     "bayes_metric": _method(
         "BayesMetric",
         "bayes_metric:BayesMetric",
@@ -43,7 +50,7 @@ METHODS = {
         vote="own",
         takes_gaps=True,
         stored_as="metricbench.learners.bayes_metric.predictor:KernelPredictor",
-        cost=Cost(seconds=10, per_column=0.02, per_cell=1e-5, per_pair=0),
+        cost=Cost(per_cell=1e-6, per_row_and_class=6e-5, per_batch_pair=9e-7),
         colour="#BB5566",
         note="A Gaussian-process classifier whose kernel comes from one learned distance. It has "
         "no search, and a vote of its own.",
@@ -54,6 +61,7 @@ METHODS = {
         input="int",
         stored_as="metricbench.learners.level_metric.basis:LevelMap",
         records=("objective",),
+        cost=Cost(per_cell=2.5e-6, per_pair=3e-9, per_row_and_class=3e-5),
         colour="#004488",
     ),
     "lmnn": _method(
@@ -73,6 +81,7 @@ METHODS = {
         "mladv:MLadv",
         racing_settings={"max_iter": 30},
         records=("objective", "mladv"),
+        cost=Cost(per_cell=8e-7, per_pair=4e-9, per_cubed_column=1e-8, pilots=5, without_racing=6),
         colour="#D55E00",
         reference="Yang, Dong, Guo and Xue (2020). Metric learning for categorical and ambiguous "
         "features: an adversarial method. ECML PKDD.",
@@ -84,6 +93,15 @@ METHODS = {
         input="int",
         stored_as="metricbench.learners.ord_lmnn.distance:ExpectedDistance",
         records=("objective",),
+        cost=Cost(
+            seconds=0.02,
+            per_cell=5e-7,
+            per_pair=3e-8,
+            per_cubed_column=2e-8,
+            per_changed_pair=1e-7,
+            grid=7,
+            without_racing=3,
+        ),
         colour="#009E73",
         reference="Shi, Li and Sha (2016). Metric learning for ordinal data. AAAI.",
         note="A reconstruction from an author's draft code. It assumes MLadv's triplets, a margin "
@@ -129,6 +147,7 @@ METHODS = {
         stored_as=None,
         is_distance=False,
         exported=False,
+        cost=Cost(per_cell=6e-8, per_changed_pair=5e-9),
         colour="#000000",
     ),
     "hamming": _method("Hamming", "fixed:Hamming", None, input="int", stored_as=FORMULA),
@@ -139,6 +158,7 @@ METHODS = {
         None,
         input="int",
         stored_as=FORMULA,
+        cost=Cost(per_pair_and_column=5e-10, per_changed_pair=8e-8),
         colour="#999933",
         reference="Gower (1971). A general coefficient of similarity and some of its properties. "
         "Biometrics 27.",
@@ -148,6 +168,7 @@ METHODS = {
         "mvdm:MVDM",
         input="int",
         stored_as=FORMULA,
+        cost=Cost(per_cell=1.5e-7, per_pair=1e-8, per_changed_pair=9e-8, grid=8),
         colour="#AA4499",
         reference="Cost and Salzberg (1993). A weighted nearest neighbor algorithm for learning "
         "with symbolic features. Machine Learning 10.",
@@ -179,6 +200,7 @@ METHODS = {
         is_distance=False,
         reference=SCIKIT_LEARN,
         exported=False,
+        cost=Cost(per_cell=5e-7, per_row_and_class=3e-6, per_changed_pair=1e-8, grid=11),
         colour="#663333",
     ),
     "random_forest": _method(

@@ -11,7 +11,7 @@ import ast
 import hashlib
 import sys
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from importlib import metadata
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
@@ -20,6 +20,7 @@ from typing import Any
 import metricbench
 from metricbench._utils.loaded import LIBRARY_FOLDERS, is_library, source_of
 from metricbench.errors import InputError
+from metricbench.study.parsed_modules import ParsedModules
 from metricbench.study.spec import digest
 
 PUBLIC = metricbench._public()
@@ -52,10 +53,18 @@ def covered_source(modules: Iterable[str], everything: bool = False) -> dict[str
         module = waiting.pop()
         if module not in parts and (path := _file_of(module)):
             own = module.startswith("metricbench.")  # which imports no code of the user's
-            if read := _read(module, path, source_of(path), whole=everything or not own):
+            source, whole = source_of(path), everything or not own
+            find = partial(_read, module, path, source, whole)
+            if read := _own_modules().get(f"{module} {whole}", source, find) if own else find():
                 parts[module], imported = read
                 waiting += [name for name in imported if not own or name.startswith("metricbench.")]
+    _own_modules().save()
     return parts
+
+
+@cache
+def _own_modules() -> ParsedModules:
+    return ParsedModules(digest([source_of(Path(__file__)).hex(), PUBLIC]))
 
 
 @cache

@@ -84,7 +84,7 @@ def robustness_seconds(job: Job, cost: Cost, shape: Shape) -> float:
         return 0.0
     rows = _training_rows(job, shape)
     changed_rows = min(shape.rows - rows, 500) * (shape.moves + 12)
-    return changed_rows * (cost.per_changed_pair * rows + 1e-8 * shape.int_columns)
+    return changed_rows * (cost.per_changed_pair * rows + 3e-9 * shape.int_columns)
 
 
 def _last_fit_seconds(job: Job, cost: Cost, shape: Shape) -> float:
