@@ -7,7 +7,7 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
-from metricbench.runner.failures import outdated_jobs
+from metricbench.runner.failures import has_outdated_scores, outdated_jobs
 from metricbench.runner.hooks import (
     finish,
     force,

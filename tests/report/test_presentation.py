@@ -35,6 +35,7 @@ def study_of(score, measures=(), **by_method):
             "score": score,
             "seeds": scores["seed"].unique(),
             "variants": [],
+            "measures": [],
             "encodings": ["int"],
         },
         "datasets": [{"name": "d", "title": "D", "class_names": ["ill", "well"]}],
@@ -42,9 +43,8 @@ def study_of(score, measures=(), **by_method):
         "sweep": None,
     }
     scores = scores.assign(**{name: np.nan for name in SCORES if name != score})
-    return Study(
-        scores, pd.DataFrame(measures, columns=[*CELL, "measure", "step", "value"]), about, {}
-    )
+    measures = pd.DataFrame(measures, columns=[*CELL, "measure", "step", "value"])
+    return Study(scores, measures.assign(seed=0), about, {})
 
 
 @pytest.mark.parametrize(
@@ -155,5 +155,5 @@ def test_the_robustness_plot_has_each_methods_means_in_percent():
 def test_text_is_escaped_for_latex_and_markdown():
     table = Table("50% & more", ["a_b", "c"], [[Cell("\\x{$1}|<i>"), Cell("1 ± 2", best=True)]])
     assert r"\caption{50\% \& more}" in latex(table)
-    assert r"\textbackslash{}x\{\$1\}|<i> & \textbf{1 $\pm$ 2} \\" in latex(table)
+    assert r"\textbackslash{}x\{\$1\}\textbar{}$<$i$>$ & \textbf{1 $\pm$ 2} \\" in latex(table)
     assert r"| \\x{$1}\|\<i\> | **1 ± 2** |" in markdown(table)

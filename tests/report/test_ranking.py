@@ -78,3 +78,9 @@ def test_every_table_compiles_and_fits_the_page(tmp_path):
         ["pdflatex", "-halt-on-error", "paper.tex"], cwd=tmp_path, text=True
     )
     assert "Overfull" not in printed and "too large" not in printed
+
+
+def test_four_equal_leads_are_no_proof():
+    """SciPy 1.14 gave 0.046, by an approximation that it took whenever there were ties."""
+    ranks = rank_across(pd.DataFrame({"ahead": [1.0] * 4, "behind": 0.0}))
+    assert ranks.p.loc["ahead", "behind"] == 2 / 2**4

@@ -1,6 +1,7 @@
 """Joining stored results: the published ones, and a colleague's."""
 
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -9,7 +10,10 @@ from studies import ROOT, SMALL, run_here
 
 from metricbench import InputError, load_results
 from metricbench._utils import parquet
+from metricbench.commands.report import write_again
+from metricbench.report.side_tables import confusion_table
 from metricbench.report.study import load_study
+from metricbench.report.verdict import verdicts
 from metricbench.study.baselines import config_with_baselines
 from metricbench.study.config import parse_config
 from metricbench.study.published import published_names
@@ -105,3 +109,51 @@ def test_a_study_cannot_join_itself(here):
     run_here({"methods": ["euclidean"]})
     with pytest.raises(InputError, match="own folder"):
         config_with_baselines(SMALL | {"baselines": "results/small"})
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_study_that_two_baselines_hold_is_joined_once(colleague, order):
+    both = [colleague["baselines"], str(run_here(colleague))][::order]
+    methods = load_results(run_here(colleague | {"name": "third", "baselines": both})).scores[
+        "method"
+    ]
+    assert methods.value_counts().to_dict() == {"gower": 2, "gower@mine": 2, "euclidean": 2}
+
+
+@pytest.mark.parametrize("tuned", [False, True])
+def test_an_own_score_never_mixes_two_definitions(here, tuned, monkeypatch):
+    module = f"cost_{tuned}"
+    monkeypatch.syspath_prepend(here)
+    Path(f"{module}.py").write_text("def cost(truth, predicted): return 99")
+    score = {"score": f"{module}:cost"} if tuned else {"scores": [f"{module}:cost"]}
+    theirs = run_here({"name": "theirs", "methods": ["majority"]} | score)
+    shutil.rmtree(theirs / "jobs")
+    mine = MINE | score | {"baselines": str(theirs)}
+    assert list(load_results(run_here(mine)).scores["cost"]) == [99] * 4
+    Path(f"{module}.py").write_text("def cost(truth, predicted): return 98 + 0")
+    if tuned:
+        with pytest.raises(InputError, match="tuned for cost as other code computed it"):
+            run_here(mine)
+    else:
+        assert list(load_results(run_here(mine)).scores["cost"].isna()) == [0, 0, 1, 1]
+
+
+def test_a_colleagues_own_measure_is_not_inherited(here):
+    measures = ["details", "test_baselines:n_rows"]
+    theirs = run_here({"name": "theirs", "methods": ["majority"], "measures": measures})
+    assert config_with_baselines(MINE | {"baselines": str(theirs)}).measures == ["details"]
+
+
+def n_rows(estimator, X, y):
+    return len(X)
+
+
+def test_what_a_baseline_did_not_store_is_not_shown_as_zeros_or_as_a_failure(here):
+    few = {"datasets": ["hayes_roth"], "seeds": [100, 101], "measures": ["details"]}
+    folder = run_here(MINE | few | {"methods": ["majority"]})
+    study = load_study(folder)
+    assert confusion_table(study, next(verdicts(study))) is None
+    page = write_again(folder, "sklearn.metrics:matthews_corrcoef", False, False, None)
+    assert page.with_name("table.md").read_text().count("not stored") == 11
+    assert "failed" not in page.with_name("table.md").read_text()
+    assert "gave no result" not in page.with_name("verdict.txt").read_text()

@@ -93,3 +93,18 @@ def test_the_report_is_made_again_by_a_new_score_or_a_measure(here):
     )
     with pytest.raises(InputError, match="did you mean 'map_at_r'"):
         write_again(folder, "map_r", False, False, None)
+
+
+def test_a_score_copes_with_a_class_that_the_test_rows_lack_or_is_named_with_its_job(here):
+    frame, y = survey()
+    frame.assign(y=np.r_[2, 2, y[2:]]).to_csv("ward.csv", index=False)
+    study = {"datasets": [{"name": "ward", "file": "ward.csv", "target": "y"}]}
+    study |= {"methods": ["gower"], "seeds": [0, 1, 2, 3], "vote": "soft"}
+    entry = {"function": "sklearn.metrics:log_loss", "name": "theirs", "probabilities": True}
+    found = load_results(run_here(study | {"scores": [entry]}))
+    assert found.predictions.groupby("seed")["truth"].nunique().min() == 2
+    np.testing.assert_allclose(found.scores["theirs"], found.scores["log_loss"])
+    with pytest.raises(InputError, match=r"f1_score failed on .* ward/gower/any-seed0: ValueError"):
+        run_here(
+            study | {"scores": [{"function": "sklearn.metrics:f1_score", "probabilities": True}]}
+        )

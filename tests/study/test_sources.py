@@ -53,6 +53,15 @@ def test_folds_that_cannot_be_used_are_named(here, folds, entry, message):
         run_here(by_folds(folds, **entry))
 
 
+@pytest.mark.parametrize("given_by", ["data set", "variant"])
+def test_the_fold_column_is_no_feature_in_a_variant_with_another_split(here, given_by):
+    given, drawn = {"column": "fold"}, {"test": 0.25, "folds": 3}
+    own, other = (given, drawn) if given_by == "data set" else (drawn, given)
+    variants = [{"name": "own"}, {"name": "other", "split": other}]
+    folder = run_here(by_folds(np.arange(90) % 3, split=own) | {"variants": variants})
+    assert ["fold" in load_table(path).features for path in folder.glob("data/*")] == [False] * 2
+
+
 def table_of(n):
     frame, y = survey(n=n)
     frame.loc[::9, ["pain", "ward", "age"]] = np.nan

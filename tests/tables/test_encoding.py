@@ -76,3 +76,14 @@ def test_new_rows_that_do_not_fit_are_refused(change, message):
 def test_dates_are_refused_by_column():
     with pytest.raises(InputError, match="'seen'"):
         LevelEncoder().fit(pd.DataFrame({"seen": pd.to_datetime(["2020-01-01"])}))
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+@pytest.mark.parametrize(
+    ("fitted", "given"), [(["1", "2"], [2, 1]), (["1", "2"], [2.0, 1.0]), ([1, 2], ["2", "1"])]
+)
+def test_a_number_matches_its_text(fitted, given, ordered):
+    frame = pd.DataFrame({"code": pd.Categorical(fitted, ordered=ordered)})
+    encoder = LevelEncoder().fit(frame)
+    found = encoder.transform(pd.DataFrame({"code": given}))
+    assert found.tolist() == encoder.transform(frame[::-1]).tolist()

@@ -63,6 +63,18 @@ def test_a_change_runs_just_the_fits_that_depend_on_it(project):
     assert refits() == jobs(["hayes_roth"])
 
 
+def test_an_own_score_is_computed_again_when_a_file_that_it_loads_changes(project):
+    code = "import runpy\ndef cost(truth, predicted): return runpy.run_path('price.py')['PRICE']"
+    (project.folder / "costs.py").write_text(code)
+    (project.results / "by-brier").mkdir()
+    project.configure(scores=["costs:cost"])
+    for price in (2, 3):
+        (project.folder / "price.py").write_text(f"PRICE = {price}")
+        assert project.fits(*NO_REPORT) == []
+        assert set(scores(project.folder)["cost"]) == {price}
+    assert not (project.results / "by-brier").exists()
+
+
 def test_shared_solver_code_reruns_its_users(project):
     project.configure(methods=["euclidean", "lmnn", "ord_lmnn"], datasets=["hayes_roth"])
     project.run(*NO_REPORT)

@@ -26,3 +26,9 @@ def table_of_job(wildcards):
 
 def study_folder(wildcards, output):
     return str(Path(output[0]).parent)
+
+
+def manifest_to_collect(wildcards):
+    if workflow.is_main_process and has_outdated_scores(PLAN, Path(STUDY)):
+        force(workflow, f"{STUDY}/scores.parquet")
+    return MANIFEST

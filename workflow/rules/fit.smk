@@ -50,4 +50,5 @@ rule model:
     message:
         "save a model of {wildcards.dataset}"
     shell:
-        forking_command("model") + " {input:q} {wildcards.dataset:q} {output:q} {threads} > {log:q} 2>&1"
+        forking_command("model")
+        + " {input:q} {wildcards.dataset:q} {output:q} {threads} > {log:q} 2>&1"

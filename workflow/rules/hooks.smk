@@ -3,7 +3,7 @@ onstart:
     if any(job.rule.name == "collect" for job in workflow.dag.needrun_jobs()):
         # If this run fails, an older summary must not pass for its own.
         remove([*rules.report.output, *rules.collect.output, f"{STUDY}/models"])
-        remove(Path(STUDY).glob("ranking.*"))
+        remove([*Path(STUDY).glob("ranking.*"), *Path(STUDY).glob("by-*")])
     if workflow.local_exec:
         start_server()
         lift_rate_limit(workflow)

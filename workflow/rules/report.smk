@@ -29,7 +29,7 @@ rule collect:
     input:
         JOBS,
         [table_file(name) for name in PLAN.tables],
-        manifest=MANIFEST,
+        manifest=manifest_to_collect,
     output:
         expand(f"{STUDY}/{{table}}.parquet", table=["scores", "measures", "trials"]),
     log:

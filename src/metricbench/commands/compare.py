@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 import yaml
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
@@ -25,19 +26,18 @@ from metricbench.runner.hooks import summary_text
 from metricbench.runner.lifeline import LIFELINE
 from metricbench.runner.locks import lock_advice
 from metricbench.study.baselines import config_with_baselines
-from metricbench.study.config import Config
 from metricbench.study.plan import Plan, make_plan
 from metricbench.study.preflight import check_methods
 
 
-def read_config(path: Path) -> Config:
+def read_keys(path: Path) -> dict[str, Any]:
     try:
         values = yaml.safe_load(path.read_bytes())
     except (OSError, yaml.YAMLError) as error:
         raise InputError(f"cannot read {path}: {' '.join(str(error).split())}") from None
     if not isinstance(values, dict):
         raise InputError(f"{path} is not a study; `metricbench init` writes one")
-    return config_with_baselines(values)
+    return values
 
 
 def run_study(
@@ -47,7 +47,7 @@ def run_study(
 
     `notes` are printed with the estimate of its time.
     """
-    config = read_config(config_file)
+    config = config_with_baselines(read_keys(config_file))
     plan, folder = make_plan(config), Path("results", config.name)
     check_methods(plan)
     for about in _prepare_files(plan, folder, sheets):

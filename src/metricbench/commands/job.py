@@ -7,14 +7,18 @@ import tempfile
 import traceback
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from metricbench.commands.compare import read_config
+from metricbench._utils.imports import name_in
+from metricbench._utils.pipeline import PIPELINE
+from metricbench.commands.compare import read_keys
 from metricbench.data.table import Table
 from metricbench.data.table_file import load_table
 from metricbench.errors import InputError, unknown
 from metricbench.runner.failures import outdated_jobs
 from metricbench.runner.steps import run_step
 from metricbench.study.baselines import config_with_baselines
+from metricbench.study.config import Config
 from metricbench.study.job import log_failures, run_job
 from metricbench.study.plan import Plan, make_plan
 from metricbench.study.spec import Job
@@ -49,6 +53,10 @@ def run_one(
     for key in SHOWN:
         if result.get(key) not in (None, ""):
             print(f"{key}: {result[key]}")
+    own = [name_in(path) for path in job.own_measures]
+    for measure, _, value in result.get("measures", []):
+        if measure.partition("/")[0] in own:
+            print(f"{measure}: {value}")
     if result["status"] != "ok":
         sys.exit(1)
 
@@ -56,12 +64,21 @@ def run_one(
 def _plan_of(study: Path) -> tuple[Plan, Path]:
     """With the study's folder. One that has been run holds its config."""
     if not study.is_dir():
-        config = read_config(study)
+        config = config_with_baselines(_completed(read_keys(study)))
         return make_plan(config), Path("results", config.name)
     if (manifest := next(study.glob("plan/*.json"), None)) is None:
         raise InputError(f"{study} has no plan/, so give the study's config file")
     values = json.loads(manifest.read_text(encoding="utf-8"))["study"]["config"]
     return make_plan(config_with_baselines(values)), study
+
+
+def _completed(keys: dict[str, Any]) -> dict[str, Any]:
+    """As `run --configfile` takes the keys that a study lacks from the usual config."""
+    required = {name for name, field in Config.model_fields.items() if field.is_required()}
+    if "baselines" in keys or required <= keys.keys():
+        return keys
+    usual = Path("config.yaml")
+    return read_keys(usual if usual.exists() else PIPELINE / "config.yaml") | keys
 
 
 def _chosen(plan: Plan, folder: Path, name: str | None, labels: Mapping[str, object]) -> Job:

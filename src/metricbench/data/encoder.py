@@ -107,7 +107,14 @@ def _positions(levels: tuple[Any, ...], values: pd.Series) -> Ints:
     else:
         codes, found = pd.factorize(values)
     place = {level: position for position, level in enumerate(levels)}
-    return np.array([*(place.get(level, -1) for level in found), -1])[codes]
+    if not place.keys() >= set(found):  # one reader gives the text "1" where another gives a number
+        by_text = {_as_text(level): position for level, position in place.items()}
+        place = {level: by_text.get(_as_text(level), -1) for level in found} | place
+    return np.array([*(place[level] for level in found), -1])[codes]
+
+
+def _as_text(level: Any) -> str:
+    return str(int(level) if isinstance(level, float) and level.is_integer() else level)
 
 
 def _as_floats(feature: Feature, values: pd.Series) -> Floats:

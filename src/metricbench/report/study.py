@@ -103,7 +103,16 @@ class Study:
         """Per cell: the score's mean and sample sd over the seeds that worked, and their counts."""
         scores = self.scores.groupby(CELL, sort=False)[self.score_name]
         summary = scores.agg(mean="mean", sd="std", n_ok="count", n_failed="size").reset_index()
-        return summary.assign(n_failed=summary["n_failed"] - summary["n_ok"], score=self.score_name)
+        unscored = summary["method"].isin(self.without_predictions)
+        n_failed = (summary["n_failed"] - summary["n_ok"]).mask(unscored, 0)
+        return summary.assign(n_failed=n_failed, score=self.score_name)
+
+    @cached_property
+    def without_predictions(self) -> set[str]:
+        """The joined methods that worked, but left nothing to compute this score from."""
+        joined = {one["name"] for one in self.about["methods"] if "baseline" in one}
+        worked = self.scores[self.scores["status"] == "ok"].groupby("method")[self.score_name]
+        return {name for name, count in worked.count().items() if name in joined and not count}
 
     @cached_property
     def single_measures(self) -> pd.DataFrame:

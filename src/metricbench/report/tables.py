@@ -76,6 +76,8 @@ def _cell(study: Study, cell: Any, best: float) -> Cell:
         return Cell("–")
     if cell.n_ok == 0 and cell.method in study.without_probabilities:
         return Cell("no probabilities")
+    if cell.method in study.without_predictions:
+        return Cell("not stored")
     if cell.n_ok == 0:
         return Cell(f"all {cell.n_failed} failed" if cell.n_failed > 1 else "failed")
     text = study.number(cell.mean) + (f" ± {study.number(cell.sd)}" if cell.n_ok > 1 else "")

@@ -48,6 +48,9 @@ def verdicts(study: Study) -> Iterator[Verdict]:
         standing = against_the_best(scores, study.score.sign, test_share)
         text = _in_words(study, standing)
         lacking = [name for name in scores if scores[name].isna().any()]
+        if any(name[0] in study.without_predictions for name in lacking):
+            text += " Some stored results lack this score, and are left out."
+            lacking = [name for name in lacking if name[0] not in study.without_predictions]
         unable = [name for name in lacking if name[0] in study.without_probabilities]
         if failed := [study.method_title(*name) for name in lacking if name not in unable]:
             text += f" {listed(failed)} gave no result on some splits."

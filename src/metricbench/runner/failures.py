@@ -15,16 +15,34 @@ from metricbench.study.plan import Plan
 def outdated_jobs(plan: Plan, folder: Path) -> set[str]:
     """The names of the stored jobs whose user's code failed, or has changed since."""
     digests: dict[str, str] = {}
+    return {
+        name
+        for name, header in _headers(plan, folder)
+        if header["retry"] or _has_changed(header["loaded"], digests)
+    }
 
-    def is_outdated(header: dict[str, Any]) -> bool:
-        for file in header["loaded"].keys() - digests.keys():
-            try:
-                digests[file] = file_digest(Path(file))
-            except (OSError, InputError):  # it is gone, or no longer parses
-                digests[file] = ""
-        return bool(header["retry"]) or not header["loaded"].items() <= digests.items()
 
-    return {name for name, header in _headers(plan, folder) if is_outdated(header)}
+def has_outdated_scores(plan: Plan, folder: Path) -> bool:
+    """Whether code that the user's own scores loaded has changed since they were computed."""
+    if not plan.config.scores:
+        return False
+    from metricbench._utils import parquet
+
+    try:
+        header = parquet.read(folder / "scores.parquet", "scores", [])[1]
+    except InputError:
+        return False
+    return _has_changed(header.get("loaded", {}), {})
+
+
+def _has_changed(loaded: dict[str, str], digests: dict[str, str]) -> bool:
+    """`digests` keeps those of the files as they are now, from one call to the next."""
+    for file in loaded.keys() - digests.keys():
+        try:
+            digests[file] = file_digest(Path(file))
+        except (OSError, InputError):  # it is gone, or no longer parses
+            digests[file] = ""
+    return not loaded.items() <= digests.items()
 
 
 def failure_lines(plan: Plan, folder: Path) -> list[str]:

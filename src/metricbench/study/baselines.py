@@ -11,6 +11,7 @@ from metricbench.data.catalogue.entries import catalogue
 from metricbench.data.schema import ReadOptions, as_list
 from metricbench.errors import InputError, unknown
 from metricbench.study.config import Config, DatasetEntry, Variant, parse_config
+from metricbench.study.measures.registry import MEASURE_NAMES
 from metricbench.study.published import published_names, results_folder
 from metricbench.study.recipes import NO_VARIANT, split_of
 from metricbench.tuning.spec import usual_vote
@@ -33,9 +34,7 @@ class Baseline:
 
     @cached_property
     def study(self) -> dict[str, Any]:
-        from metricbench._utils import (
-            parquet,
-        )  # only now, since planning imports no more than it must
+        from metricbench._utils import parquet  # only now, since it imports pyarrow
 
         return parquet.read(self.folder / "scores.parquet", "scores", [])[1]["study"]
 
@@ -80,9 +79,10 @@ def config_with_baselines(values: Mapping[str, Any]) -> Config:
     if names and isinstance(names[0], str):
         stored = Baseline(names[0]).study["config"]
         # Only the score that it was tuned for needs its author's code here.
+        measures = [name for name in stored["measures"] if name in MEASURE_NAMES]
         scores = [one for one in stored.get("scores", []) if one["name"] == stored["score"]]
         inherited = {key: stored[key] for key in stored if key not in NOT_INHERITED}
-        values = {**inherited, "scores": scores, **values}
+        values = {**inherited, "scores": scores, "measures": measures, **values}
     config = parse_config(values)
     for name in config.baselines:
         Baseline(name).check(config)

@@ -1,6 +1,7 @@
 """From the planned result files to a study's three tables: scores, measures and trials."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from metricbench.errors import InputError
 from metricbench.study.baselines import Baseline
 from metricbench.study.joining import join_baseline
 from metricbench.study.predictions import rescored
+from metricbench.study.provenance import loaded_files
 from metricbench.study.results import SCALARS, SCHEMA, read_result, unnested
 from metricbench.study.spec import LABELS, Job
 from metricbench.tuning.own_score import OwnScore
@@ -21,6 +23,7 @@ BATCH = 200  # one-row tables take far more memory than their values, until they
 
 def main(manifest: str, folder: str) -> None:
     tables, about = collect(Path(manifest), Path(folder))
+    about["loaded"] = loaded_files([own["function"] for own in about["study"]["config"]["scores"]])
     for name in LONG_TABLES:
         parquet.write(Path(folder, f"{name}.parquet"), name, tables[name])
     parquet.write(Path(folder, "scores.parquet"), "scores", tables["scores"], **about)
@@ -62,7 +65,9 @@ def collect(
     study, labels = planned["study"], tables["scores"].select([*LABELS, "status"]).to_pylist()
     scored = [vars(job) for job, row in zip(jobs, labels, strict=True) if row["status"] == "ok"]
     for entry in study["config"]["scores"]:
-        found = rescored(folder, scored, study["datasets"], OwnScore(**entry).score)
+        found = {}
+        with suppress(*[InputError] if partial else []):
+            found = rescored(folder, scored, study["datasets"], OwnScore(**entry).score)
         values = [found.get(tuple(job.labels.values())) for job in jobs]
         column = pa.array(values, pa.float64(), from_pandas=True)
         tables["scores"] = tables["scores"].append_column(entry["name"], column)

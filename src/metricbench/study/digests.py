@@ -35,6 +35,11 @@ def source_digest(modules: Iterable[str], everything: bool = False) -> str:
     return digest(covered_source(modules, everything))
 
 
+def own_code_digest(module: str) -> str:
+    """Empty for a library's module, which means the same in all its versions."""
+    return source_digest([module]) if _file_of(module) else ""
+
+
 def file_digest(path: Path) -> str:
     """Of one file that a job loaded. In the user's own source, comments do not count."""
     source = source_of(path)

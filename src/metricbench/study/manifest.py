@@ -9,7 +9,7 @@ from metricbench._utils.imports import module_of
 from metricbench.data.catalogue.entries import catalogue
 from metricbench.study.baselines import Baseline
 from metricbench.study.config import Named, Preparation, Variant
-from metricbench.study.digests import source_digest
+from metricbench.study.digests import own_code_digest, source_digest
 from metricbench.study.plan import Plan
 from metricbench.study.spec import digest
 from metricbench.tuning.own_score import OwnScore
@@ -87,6 +87,7 @@ def _description(plan: Plan) -> dict[str, Any]:
         "datasets": datasets,
         "methods": methods,
         "sweep": _sweep(config.variants),
+        "score_code": {own.name: own_code_digest(module_of(own.function)) for own in config.scores},
     }
 
 

@@ -10,13 +10,14 @@ from functools import cache
 from itertools import product
 
 from metricbench._utils.imports import allow_local_modules
+from metricbench.data.schema import ColumnEntry
 from metricbench.errors import InputError
 from metricbench.learners.method import Method
 from metricbench.learners.registry import METHODS, method_at
 from metricbench.study.config import Config, DatasetEntry, MethodEntry, Variant
 from metricbench.study.digests import source_digest
 from metricbench.study.measures.registry import MEASURE_NAMES, functions_for
-from metricbench.study.recipes import NO_VARIANT, PlannedTable, plan_table
+from metricbench.study.recipes import NO_VARIANT, PlannedTable, plan_table, split_of
 from metricbench.study.spec import ANY_ENCODING, Job
 from metricbench.tuning.spec import RAW, TUNED_ENCODING, tuning_of
 
@@ -57,7 +58,7 @@ def make_plan(config: Config) -> Plan:
     for dataset, variant in product(config.datasets, config.variants or [NO_VARIANT]):
         if variant.datasets and dataset.name not in variant.datasets:
             continue
-        table = plan_table(dataset, variant)
+        table = plan_table(_without_other_folds(dataset, variant, config.variants), variant)
         if "order" in config.scorer.needs and table.unordered_classes:
             raise InputError(
                 f"score: {config.score} needs ordered classes, which {dataset.name!r} lacks"
@@ -69,6 +70,20 @@ def make_plan(config: Config) -> Plan:
     if not jobs:
         raise InputError("the limits on methods and variants leave no job to run")
     return Plan(config, tables, jobs, {entry.name: _method_of(entry) for entry in config.methods})
+
+
+def _without_other_folds(
+    dataset: DatasetEntry, variant: Variant, every: list[Variant]
+) -> DatasetEntry:
+    """A column that gives the folds of another variant is no feature in this one."""
+    applying = [one for one in every if one.datasets is None or dataset.name in one.datasets]
+    folds = {one.split.column for one in applying if one.split}
+    folds.add(split_of(dataset, NO_VARIANT).column)
+    folds -= {split_of(dataset, variant).column, *(column.name for column in dataset.columns)}
+    if not (dataset.file or dataset.openml):
+        return dataset
+    ignored = [ColumnEntry(name=name, kind="ignored") for name in folds if name]
+    return dataset.model_copy(update={"columns": [*dataset.columns, *ignored]})
 
 
 def _method_of(entry: MethodEntry) -> Method:

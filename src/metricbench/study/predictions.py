@@ -11,6 +11,7 @@ import pyarrow as pa
 from metricbench._utils import parquet
 from metricbench._utils.arrays import Floats
 from metricbench.data.table_file import load_table
+from metricbench.errors import InputError
 from metricbench.study.results import LISTS, unnested, with_columns
 from metricbench.study.spec import LABELS, name_of
 from metricbench.tuning.prediction import Prediction
@@ -48,5 +49,11 @@ def rescored(
         if len(rows):
             weights = weights_of(job["table"]) if dataset["table"].get("weight") else None
             prediction = as_prediction(rows, dataset["class_names"], weights)
-            found[tuple(job[label] for label in LABELS)] = score(prediction)
+            try:
+                found[tuple(job[label] for label in LABELS)] = score(prediction)
+            except Exception as error:  # it is the user's code
+                raise InputError(
+                    f"the score {score.name} failed on the predictions of "
+                    f"{name_of(job).rpartition('-')[0]}: {type(error).__name__}: {error}"
+                ) from error
     return found

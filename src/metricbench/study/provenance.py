@@ -43,16 +43,21 @@ def check_code(job: Job) -> None:
 def provenance(job: Job) -> dict[str, Any]:
     """For the header of the job's file."""
     versions = {name: sys.modules[name].__version__ for name in LIBRARIES if name in sys.modules}
-    files = _own_files(job) if job.own_code else []
     return {
         "versions": versions | {"python": platform.python_version()},
-        "loaded": {_portable(path): file_digest(path) for path in files},
+        "loaded": loaded_files(job.own_code),
     }
 
 
-def _own_files(job: Job) -> set[Path]:
+def loaded_files(own_code: list[str]) -> dict[str, str]:
+    """The digest of each file that this process has run, if it was given any of the user's code."""
+    files = _own_files(own_code) if own_code else set()
+    return {_portable(path): file_digest(path) for path in files}
+
+
+def _own_files(own_code: list[str]) -> set[Path]:
     """The user's own, and those of the packages that they named or installed from source."""
-    packages = {path.replace(":", ".").partition(".")[0] for path in job.own_code}
+    packages = {path.replace(":", ".").partition(".")[0] for path in own_code}
     for package in metadata.distributions():
         if package.read_text("direct_url.json"):
             packages |= {Path(file).parts[0].partition(".")[0] for file in package.files or []}

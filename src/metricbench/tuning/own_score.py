@@ -33,7 +33,7 @@ class OwnScore(Strict):
     """Whether it is a loss."""
     probabilities: bool = False
     """Give it probabilities in place of predicted classes: a column for each class, or with two
-    classes the second's alone."""
+    classes the second's alone. It then also gets `labels`, if it takes those."""
 
     @model_validator(mode="before")
     @classmethod
@@ -50,12 +50,15 @@ class OwnScore(Strict):
         return Score(self.name, self._value, -1 if self.lower_is_better else 1, needs, False)
 
     def _value(self, prediction: Prediction) -> float:
-        function, weighted = load(self.function), {}
+        function, more = load(self.function), dict[str, Any]()
+        accepted = inspect.signature(function).parameters
         guess: Any = prediction.predicted
         if self.probabilities and (shares := prediction.probabilities) is not None:
             guess = shares[:, 1] if prediction.n_classes == 2 else shares
+            if "labels" in accepted:  # a rare class may be missing from these rows
+                more["labels"] = list(range(prediction.n_classes))
         if prediction.weights is not None:
-            if "sample_weight" not in inspect.signature(function).parameters:
+            if "sample_weight" not in accepted:
                 raise InputError(f"the rows have weights, so {self.function} needs sample_weight")
-            weighted["sample_weight"] = prediction.weights.copy()
-        return function(prediction.truth.copy(), guess.copy(), **weighted)
+            more["sample_weight"] = prediction.weights.copy()
+        return function(prediction.truth.copy(), guess.copy(), **more)
