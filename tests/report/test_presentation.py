@@ -137,7 +137,7 @@ def test_the_robustness_plot_has_each_methods_means_in_percent():
         for (seed, step), value in np.ndenumerate(by_seed)
     ]
     study = study_of("accuracy", firm=[0.8, 0.6], frail=[0.9, 0.9])
-    measures = pd.DataFrame(rows, columns=[*study.measures.columns, "seed"])
+    measures = pd.DataFrame(rows, columns=study.measures.columns)
     (plot,) = robustness_plots(replace(study, measures=measures))
     drawn = [
         {line.get_label(): list(line.get_ydata().round()) for line in axes.lines}

@@ -11,8 +11,6 @@ from metricbench.learners.base import Learner
 from metricbench.learners.external.adapter import adapted
 from metricbench.learners.predictors import Predictor
 
-COLLAPSED = 1e-6  # encoded rows differ by about 1, and rounding leaves up to 1e-7 of a zero metric
-
 
 def make_estimator(path: str, settings: dict[str, Any], **context: Any) -> Any:
     """The estimator at `path`, given those parts of the `context` that it has arguments for."""
@@ -45,10 +43,13 @@ def fit_predictor(
 
 
 def check_not_collapsed(predictor: Predictor, X: Floats) -> None:
-    """Such a distance would pass the largest class off as its prediction."""
+    """Such a distance would pass the largest class off as its prediction.
+
+    One that is merely tiny still ranks the neighbours, since no vote depends on the scale.
+    """
     if isinstance(predictor.estimator, Learner) and predictor.needs_vote and (X != X[0]).any():
         assert predictor.distance
-        if predictor.distance.separation(X[:1], X).max() < COLLAPSED:
+        if not predictor.distance.separation(X[:1], X).any():
             raise FloatingPointError(
                 "the distance collapsed: it is 0 between all the training rows"
             )

@@ -14,6 +14,7 @@ from metricbench.learners.solvers.hinge_descent import WIDTHS, HingeDescent, Los
 from metricbench.learners.space import Stage
 from metricbench.neighbors.triplets import ABSENT, nearest_targets, nearest_triplets
 
+ROUNDING = 1e-6
 RIDGE = 0.1  # of the mean variance, for directions in which no target differs from its row
 SHORTLISTS = 2  # if this many miss an impostor, every step looks at all of them
 
@@ -99,6 +100,8 @@ class LMNN(MahalanobisLearner):
         self.loss_curve_ = descent.curve(value)
         self.n_iter_ = len(self.loss_curve_) - 1
         L = _square(descent.point) @ whiten.T
+        if self.mu == 0 and np.abs(L).max(initial=0) < ROUNDING:  # nothing pushed back
+            L = np.zeros_like(L)
         self._set_metric(with_constant_columns(L.T @ L, varying, 1.0))
 
     def _with_shortlist(self, descent: HingeDescent, everyone: AllImpostors) -> float:
