@@ -57,7 +57,7 @@ class Method:
     """As "module:function", which takes the training data and gives the stages of the search."""
     settings: dict[str, Any] = field(default_factory=dict)
     racing_settings: dict[str, Any] = field(default_factory=dict)
-    """Those that stop its solver sooner, in a study with `racing`."""
+    """Those that make its solver quicker, in a study with `racing`."""
     input: str | None = None
     """The one encoding that it reads. By default it takes those of the study, or of its entry."""
     vote: str | None = None
