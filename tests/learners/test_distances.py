@@ -55,3 +55,19 @@ def test_mvdm_compares_class_shares(q, s):
 def test_mvdm_can_take_ranks_as_numbers():
     found = from_first_row(MVDM, ["size"], ordinal="numeric")
     assert found == pytest.approx(np.array([0, 0, 1, 1, 2, 3]) / (4 * 0.5))
+
+
+@pytest.mark.parametrize("others", [[], ["age"]])
+def test_gower_with_many_levels_by_hand(others):
+    rng = np.random.default_rng(0)
+    codes, ages = rng.integers(-1, 40, (60, 2)), rng.uniform(size=60)
+    columns = {
+        name: pd.Categorical.from_codes(own, range(40))
+        for name, own in zip("ab", codes.T, strict=True)
+    }
+    X = LevelEncoder().fit_transform(pd.DataFrame(columns | dict.fromkeys(others, ages)))
+    one_unknown = (codes[:, None] < 0) != (codes < 0)
+    total = np.where(one_unknown, 0.5, codes[:, None] != codes).sum(axis=2)
+    total += len(others) * np.abs(ages[:, None] - ages) / np.ptp(ages)
+    found = Gower().fit(X, np.arange(60) % 2).dissimilarity(X, X)
+    np.testing.assert_allclose(found, total / (2 + len(others)), atol=1e-15)

@@ -1,6 +1,7 @@
 """Distances that learn nothing from the labels."""
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 from sklearn.base import OneToOneFeatureMixin
 
@@ -9,6 +10,8 @@ from metricbench.features.layout import Layout
 from metricbench.features.levels import find_levels
 from metricbench.learners.base import EmbeddingLearner
 from metricbench.learners.formula import EuclideanFormula, FormulaLearner
+
+MANY_LEVELS = 16
 
 
 class Euclidean(OneToOneFeatureMixin, EmbeddingLearner):
@@ -79,6 +82,16 @@ class Gower(FormulaLearner):
                     2 if feature.kind == "nominal" else len(feature.levels) - 1
                 )
         self._weights = np.divide(1 / len(layout), ranges, np.zeros(len(ranges)), where=ranges > 0)
+        self._is_wide = np.zeros(len(ranges), bool)
+        for feature in layout:
+            self._is_wide[feature.columns] = feature.stop - feature.start > MANY_LEVELS
 
     def _pairwise(self, queries: Floats, rows: Floats) -> Floats:
-        return cdist(queries, rows, "cityblock", w=self._weights)
+        wide, weights = self._is_wide, self._weights
+        if not wide.any():
+            return cdist(queries, rows, "cityblock", w=weights)
+        # Indicators differ by a + b - 2ab, and a sparse product skips all the zeros.
+        a, b = csr_array(queries[:, wide]), csr_array(rows[:, wide])
+        changes = a.sum(axis=1)[:, None] + b.sum(axis=1) - 2 * (a @ b.T).toarray()
+        others = cdist(queries[:, ~wide], rows[:, ~wide], "cityblock", w=weights[~wide])
+        return others + weights[wide][0] * changes

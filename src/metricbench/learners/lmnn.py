@@ -100,7 +100,7 @@ class LMNN(MahalanobisLearner):
         self.loss_curve_ = descent.curve(value)
         self.n_iter_ = len(self.loss_curve_) - 1
         L = _square(descent.point) @ whiten.T
-        if self.mu == 0 and np.abs(L).max(initial=0) < ROUNDING:  # nothing pushed back
+        if self.mu == 0 and np.all(np.ptp(rows @ L.T, axis=0) < ROUNDING):  # nothing pushed back
             L = np.zeros_like(L)
         self._set_metric(with_constant_columns(L.T @ L, varying, 1.0))
 

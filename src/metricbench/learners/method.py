@@ -18,7 +18,6 @@ class Cost:
     per_cell: float = 0.0
     per_pair: float = 0.0
     """Of a row that it fits or classifies, and a training row."""
-    per_pair_and_column: float = 0.0
     per_cubed_column: float = 0.0
     per_row_and_class: float = 0.0
     per_batch_pair: float = 0.0
@@ -41,7 +40,6 @@ class Cost:
             + self.per_column * columns
             + self.per_cell * (rows + queries) * columns
             + self.per_pair * pairs
-            + self.per_pair_and_column * pairs * columns
             + self.per_cubed_column * columns**3
             + self.per_row_and_class * rows * (classes - 1)
             + self.per_batch_pair * min(rows, 2000) * min(rows, 500) * classes

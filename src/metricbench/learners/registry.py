@@ -158,7 +158,7 @@ METHODS = {
         None,
         input="int",
         stored_as=FORMULA,
-        cost=Cost(per_pair_and_column=5e-10, per_changed_pair=8e-8),
+        cost=Cost(per_cell=1e-7, per_pair=6e-9, per_changed_pair=8e-8),
         colour="#999933",
         reference="Gower (1971). A general coefficient of similarity and some of its properties. "
         "Biometrics 27.",

@@ -52,9 +52,8 @@ def preload(step: str, arguments: list[str]) -> None:
 
 
 def look_ahead(step: str) -> None:
-    """The steps from `collect` on run one at a time, so a core is free to import the last."""
-    if step == "collect":
-        load(STEPS["model"])
+    """The step `model` starts on one core, so another is free to import the last step."""
+    if step == "model":
         load(STEPS["report"])
 
 
