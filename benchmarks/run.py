@@ -24,7 +24,6 @@ BENCHMARKS = [
     "scaling.neighbors",
     "scaling.growth",
     "scaling.large_table",
-    "scaling.memory",
     "scaling.cores",
     "deep.step",
     "simulation.errors_and_power",

@@ -1,10 +1,8 @@
 """kNN against scikit-learn's, and how time and memory grow with the rows."""
 
-import resource
 import time
 import timeit
 from functools import partial
-from multiprocessing import get_context
 
 import numpy as np
 from cases import timed
@@ -120,21 +118,3 @@ def cores():
         one, two = (timeit.timeit(partial(task, n_jobs), number=1) for n_jobs in (None, 2))
         same = "yes" if np.array_equal(*results) else "NO"
         print(f"| {name} | {one:.1f} s | {two:.1f} s | {one / two:.1f} | {same} |")
-
-
-def memory():
-    with get_context("spawn").Pool(1) as pool:
-        print(pool.apply(_fit_and_predict, [100_000]))
-
-
-def _fit_and_predict(n):
-    X, y = survey(n)
-    fit, mladv = timed(Clocked(margin=3, epsilon=3).fit, X, y)
-    rows, queries = mladv.transform(X), mladv.transform(survey(n, seed=1)[0])
-    predict, _ = timed(_classify, NeighborsClassifier(), rows, y, queries)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
-    return (
-        f"{n:,} rows: {fit:.0f} s to fit, of which {mladv.setup:.0f} s find triplets, in "
-        f"{mladv.n_iter_} updates at first {1e9 * mladv.update / (30 * n):.0f} ns per triplet; "
-        f"{predict:.0f} s to predict as many; {peak:.2f} GB at the process's peak."
-    )

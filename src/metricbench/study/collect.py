@@ -23,7 +23,8 @@ BATCH = 200  # one-row tables take far more memory than their values, until they
 
 def main(manifest: str, folder: str) -> None:
     tables, about = collect(Path(manifest), Path(folder))
-    about["loaded"] = loaded_files([own["function"] for own in about["study"]["config"]["scores"]])
+    entries, code = about["study"]["config"]["scores"], about["study"]["score_code"]
+    about["loaded"] = loaded_files([own["function"] for own in entries if code[own["name"]]])
     for name in LONG_TABLES:
         parquet.write(Path(folder, f"{name}.parquet"), name, tables[name])
     parquet.write(Path(folder, "scores.parquet"), "scores", tables["scores"], **about)
