@@ -41,4 +41,4 @@ def test_scores_on_a_cluster_equal_local_ones(tmp_path):
         r"JobState=(\w+) .*TimeLimit=(\d+) .*mem=(\d+)M", (slurm / "jobs.log").read_text()
     )
     # The four short fits go as one submission, with their times added up, and each deep one alone.
-    assert sorted(submitted) == [("COMPLETED", "12", "1002"), *[("COMPLETED", "4", "2002")] * 2]
+    assert sorted(submitted) == [("COMPLETED", "12", "1002"), *[("COMPLETED", "3", "2002")] * 2]
