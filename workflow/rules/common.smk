@@ -29,6 +29,8 @@ def study_folder(wildcards, output):
 
 
 def manifest_to_collect(wildcards):
-    if workflow.is_main_process and has_outdated_scores(PLAN, Path(STUDY)):
+    # Without its own records, Snakemake would keep scores that an earlier manifest led to.
+    is_new = not Path(MANIFEST).exists()
+    if workflow.is_main_process and (is_new or has_outdated_scores(PLAN, Path(STUDY))):
         force(workflow, f"{STUDY}/scores.parquet")
     return MANIFEST
