@@ -18,6 +18,7 @@ class Cost:
     per_cell: float = 0.0
     per_pair: float = 0.0
     """Of a row that it fits or classifies, and a training row."""
+    per_pair_and_question: float = 0.0
     per_cubed_column: float = 0.0
     per_row_and_class: float = 0.0
     per_batch_pair: float = 0.0
@@ -33,13 +34,15 @@ class Cost:
     megabytes: int = 1000
     """Beyond those for the table."""
 
-    def fit_seconds(self, rows: float, queries: float, columns: float, classes: int) -> float:
+    def fit_seconds(
+        self, rows: float, queries: float, columns: float, questions: float, classes: int
+    ) -> float:
         pairs = rows * (rows + queries)
         return (
             self.seconds
             + self.per_column * columns
             + self.per_cell * (rows + queries) * columns
-            + self.per_pair * pairs
+            + (self.per_pair + self.per_pair_and_question * questions) * pairs
             + self.per_cubed_column * columns**3
             + self.per_row_and_class * rows * (classes - 1)
             + self.per_batch_pair * min(rows, 2000) * min(rows, 500) * classes

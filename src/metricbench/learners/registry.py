@@ -158,7 +158,7 @@ METHODS = {
         None,
         input="int",
         stored_as=FORMULA,
-        cost=Cost(per_cell=1e-7, per_pair=6e-9, per_changed_pair=8e-8),
+        cost=Cost(per_cell=1e-7, per_pair_and_question=5e-10, per_changed_pair=8e-8),
         colour="#999933",
         reference="Gower (1971). A general coefficient of similarity and some of its properties. "
         "Biometrics 27.",
@@ -168,7 +168,7 @@ METHODS = {
         "mvdm:MVDM",
         input="int",
         stored_as=FORMULA,
-        cost=Cost(per_cell=1.5e-7, per_pair=1e-8, per_changed_pair=9e-8, grid=8),
+        cost=Cost(per_cell=1.5e-7, per_pair_and_question=1.3e-9, per_changed_pair=9e-8, grid=8),
         colour="#AA4499",
         reference="Cost and Salzberg (1993). A weighted nearest neighbor algorithm for learning "
         "with symbolic features. Machine Learning 10.",

@@ -3,7 +3,6 @@
 The figures are seconds on one core of the machine in docs/performance.md.
 """
 
-import math
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from statistics import mean
@@ -95,8 +94,9 @@ def _last_fit_seconds(job: Job, cost: Cost, shape: Shape) -> float:
 def _fit_seconds(
     job: Job, cost: Cost, shape: Shape, encoding: str, rows: float, queries: float
 ) -> float:
-    columns = shape.columns(encoding) * min((job.features or math.inf) / shape.questions, 1)
-    seconds = cost.fit_seconds(rows, queries, columns, shape.classes)
+    questions = job.features or shape.questions
+    columns = shape.columns(encoding) * questions / shape.questions
+    seconds = cost.fit_seconds(rows, queries, columns, questions, shape.classes)
     return seconds if job.racing else seconds * cost.without_racing
 
 
