@@ -175,7 +175,7 @@ def test_the_unit_of_the_inputs_does_not_matter():
 
 @pytest.mark.parametrize("value", [np.nan, np.inf])
 def test_a_value_that_is_not_finite_is_refused_by_column(value):
-    frame = pd.DataFrame(X, columns=["a", "b", "age", "d"])
+    frame = pd.DataFrame(X.copy(), columns=["a", "b", "age", "d"])
     frame.loc[5, "age"] = value
     with pytest.raises(InputError, match="column 'age'"):
         NormalDML().fit(frame, y)
