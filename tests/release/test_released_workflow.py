@@ -384,7 +384,7 @@ def test_an_own_estimator_gets_encoded_rows_the_layout_and_a_seed(results):
             ["ward", "nominal", ["East", "North", "West"], [2, 3, 4]],
             ["age", "numeric", [], [5]],
         ],
-        "random_state": seed_from("survey", "int", "", 0, ""),  # no longer by the method's name
+        "random_state": seed_from("survey", "int", "", 0, ""),  # own estimators all draw alike
         "types": ["ndarray", "float64", "i"],
         "classes": [0, 1, 2],
     }

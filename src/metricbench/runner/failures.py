@@ -40,7 +40,7 @@ def _has_changed(loaded: dict[str, str], digests: dict[str, str]) -> bool:
     for file in loaded.keys() - digests.keys():
         try:
             digests[file] = file_digest(Path(file))
-        except (OSError, InputError):  # it is gone, or no longer parses
+        except (OSError, InputError):  # it is missing, or does not parse
             digests[file] = ""
     return not loaded.items() <= digests.items()
 
