@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from generate import adrodml, api, bayes_metric, evidence, leaderboard, mladv_claims, mladv_tables
+from generate import adrodml, api, bayes_metric, evidence, level_metric, mladv_claims, mladv_tables
 from generate.config_keys import keys_table, scores_table
 from metricbench._utils.files import write_text
 from metricbench.data.catalogue.entries import catalogue
@@ -52,7 +52,7 @@ def pages(reference: evidence.Reference, plots: list[Plot]) -> dict[str, str]:
         "mladv_tables": mladv_tables,
         "mladv_claims": mladv_claims,
         "adrodml": adrodml,
-        "leaderboard": leaderboard,
+        "level_metric": level_metric,
         "api": api,
         "bayes": bayes_metric,
         "scores_table": scores_table,
@@ -70,4 +70,4 @@ def figures(reference: evidence.Reference) -> Iterator[Plot]:
             if (short := plot.name.removeprefix("training/")).startswith(wanted):
                 yield replace(plot, name=f"{name.partition('_')[0]}-{short}")
     yield from adrodml.figures(reference)
-    yield leaderboard.figure(reference)
+    yield level_metric.figure(reference)

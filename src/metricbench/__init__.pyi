@@ -17,8 +17,10 @@ from metricbench.learners.gmml import GMML as GMML
 from metricbench.learners.level_metric import LevelMetric as LevelMetric
 from metricbench.learners.lmnn import LMNN as LMNN
 from metricbench.learners.mladv import MLadv as MLadv
+from metricbench.learners.modern_nca.estimator import ModernNCA as ModernNCA
 from metricbench.learners.mvdm import MVDM as MVDM
 from metricbench.learners.ord_lmnn import OrdLMNN as OrdLMNN
+from metricbench.learners.rfm.estimators import RFM as RFM
 from metricbench.models.classifier import MetricClassifier as MetricClassifier
 from metricbench.neighbors.classifier import NeighborsClassifier as NeighborsClassifier
 from metricbench.study.stored import load_results as load_results

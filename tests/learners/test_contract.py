@@ -19,7 +19,11 @@ from metricbench.learners.registry import METHODS
 
 pytestmark = pytest.mark.parametrize("name", METHODS)
 # What the contract asks does not depend on how long a method trains.
-QUICK = {"random_forest": {"n_estimators": 20}, "catboost": {"depths": [2]}} | {
+QUICK = {
+    "random_forest": {"n_estimators": 20},
+    "catboost": {"depths": [2]},
+    "modern_nca": {"max_iter": 15},
+} | {
     name: {"max_iter": 150, "learning_rate": 0.01} for name in ("normal_dml", "dml_cons", "adrodml")
 }
 

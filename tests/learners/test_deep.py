@@ -128,6 +128,15 @@ def test_with_frozen_rates_and_no_regulariser_it_is_the_simpler_method(rate, oth
     assert list(frozen.retention_rates_) == [rate, rate]
 
 
+def test_the_initial_scale_narrows_the_first_embedding_and_so_tames_batch_normalisation():
+    still = QUICK | {"max_iter": 1, "learning_rate": 1e-12}
+    wide, narrow = (DMLCons(**still, initial_scale=scale).fit(X, y) for scale in (1, 0.1))
+    np.testing.assert_allclose(narrow.transform(X), 0.1 * wide.transform(X), atol=1e-6)
+    normalised = still | {"layer_sizes": (64, 10), "batch_norm": True}
+    wide, narrow = (NormalDML(**normalised, initial_scale=scale).fit(X, y) for scale in (1, 0.1))
+    assert narrow.loss_curve_[0] < wide.loss_curve_[0]
+
+
 def test_a_seed_repeats_exactly_and_test_rows_are_only_watched():
     first = ADroDML(**QUICK).fit(X, y).transform(X)
     np.testing.assert_array_equal(ADroDML(**QUICK).fit(X, y, *numbers(1)).transform(X), first)

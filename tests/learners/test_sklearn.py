@@ -17,6 +17,8 @@ PUBLIC = [
 for estimator in PUBLIC:
     if hasattr(estimator, "layer_sizes"):
         estimator.set_params(max_iter=60, learning_rate=0.02, random_state=0)
+    if hasattr(estimator, "n_blocks"):
+        estimator.set_params(max_iter=10, n_components=16, learning_rate=0.02, random_state=0)
     if hasattr(estimator, "trials"):
         estimator.set_params(method="lmnn_nearest", trials=1)
 LEARNERS = [estimator for estimator in PUBLIC if hasattr(estimator, "max_iter")]

@@ -14,7 +14,7 @@ from metricbench.learners.fitting import fit_predictor
 from metricbench.learners.fixed import Euclidean
 from metricbench.learners.registry import METHODS
 from metricbench.neighbors.votes import Soft, TopK
-from metricbench.study.measures.robustness import perturbed, robustness
+from metricbench.study.measures.robustness import certified_at_1, perturbed, robustness
 from metricbench.tuning.rows import Rows
 
 QUESTIONS = 5
@@ -161,3 +161,4 @@ def test_the_measures_on_a_case_worked_by_hand():
         ("slip_accuracy", 0): 0.75,
         ("slip_accuracy", 1): pytest.approx((1 + 0.5 + 0.5 + 0) / 4, abs=0.03),
     }
+    assert list(certified_at_1(run)) == [("certified_at_1", 0, 0.25)]

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from generate.leaderboard import OURS, Board, standings
+from generate.level_metric import OURS, Board, standings
 
 
 def test_the_standings_on_a_case_worked_by_hand():

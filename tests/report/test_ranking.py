@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from studies import ROOT
 
 from generate.evidence import Reference
-from generate.leaderboard import boards
+from generate.level_metric import boards
 from metricbench.report.latex import latex
 from metricbench.report.leaderboard import ranking, ranking_table
 from metricbench.report.ranking import PRIOR_WINS, elo, rank_across

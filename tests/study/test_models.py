@@ -26,6 +26,7 @@ def fit(method, X=FRAME, y=LABELS, **settings):
 def quick_networks(monkeypatch):
     for name in ("normal_dml", "dml_cons", "adrodml"):
         monkeypatch.setitem(METHODS[name].settings, "max_iter", 100)
+    monkeypatch.setitem(METHODS["modern_nca"].settings, "max_iter", 10)
 
 
 @pytest.mark.usefixtures("quick_networks")

@@ -158,3 +158,8 @@ def _whitening(X: Floats, targets: Ints) -> Floats:
 
 def search_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
     return [Stage({"mu": [step / 10 for step in range(1, 10)]})]
+
+
+def early_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
+    """LMNN has no penalty, so stopping early is what keeps it from overfitting."""
+    return [Stage({"mu": [0.3, 0.6, 0.9], "max_iter": [1, 2, 4, 8, 16]})]

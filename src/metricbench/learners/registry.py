@@ -16,6 +16,11 @@ WEINBERGER = (
     "Weinberger and Saul (2009). Distance metric learning for large margin nearest neighbor "
     "classification. JMLR 10."
 )
+RADHAKRISHNAN = (
+    "Radhakrishnan, Beaglehole, Pandit and Belkin (2024). Mechanism for feature learning in neural "
+    "networks and backpropagation-free machine learning models. Science 383."
+)
+CLASSIFIER: dict[str, Any] = {"stored_as": None, "is_distance": False, "exported": False}
 NETWORK: dict[str, Any] = {
     "stored_as": "metricbench.learners.deep.distance:Network",
     "records": ("network",),
@@ -75,6 +80,16 @@ METHODS = {
         colour="#56B4E9",
         reference=WEINBERGER,
         note="LMNN on the triplets that MLadv uses: only each row's 10 nearest impostors.",
+    ),
+    "lmnn_early": _method(
+        "LMNN, stopped early",
+        "lmnn:LMNN",
+        "early_space",
+        settings={"n_impostors": 10},
+        records=("objective",),
+        colour="#6A3D9A",
+        reference=WEINBERGER,
+        note="LMNN on each row's 10 nearest impostors, with the number of steps in its search.",
     ),
     "mladv": _method(
         "MLadv",
@@ -139,14 +154,44 @@ METHODS = {
     "adrodml": _method(
         "ADroDML", "deep.methods:ADroDML", "adaptive_space", colour="#882255", **NETWORK
     ),
+    "modern_nca": _method(
+        "ModernNCA",
+        "modern_nca.estimator:ModernNCA",
+        input="int",
+        stored_as="metricbench.learners.modern_nca.distance:PeriodicNetwork",
+        records=("objective",),
+        cost=Cost(seconds=0.05, per_cell=2e-5, per_pair=1e-6),
+        colour="#EE7733",
+        reference="Ye, Yin, Zhan and Chao (2025). Revisiting nearest neighbor for tabular data: a "
+        "deep tabular baseline two decades later. ICLR.",
+        note="A reimplementation. It stops by a fifth of its training rows, and its soft vote is "
+        "by the distance, not its square.",
+    ),
+    "rfm_distance": _method(
+        "RFM's distance",
+        "rfm.estimators:RFM",
+        cost=Cost(per_pair=4e-7),
+        colour="#33BBEE",
+        reference=RADHAKRISHNAN,
+        note="A reimplementation. Neighbours vote under the machine's metric.",
+    ),
+    "rfm": _method(
+        "RFM",
+        "rfm.estimators:RFMClassifier",
+        "classifier_space",
+        **CLASSIFIER,
+        cost=Cost(per_pair=1.2e-6),
+        colour="#0077BB",
+        reference=RADHAKRISHNAN,
+        note="A reimplementation. Four folds of its training rows choose the number of updates, "
+        "and calibrate its kernel predictor.",
+    ),
     "majority": _method(
         "Majority class",
         "external.scikit_learn:DummyClassifier",
         None,
         input="int",
-        stored_as=None,
-        is_distance=False,
-        exported=False,
+        **CLASSIFIER,
         cost=Cost(per_cell=6e-8, per_changed_pair=5e-9),
         colour="#000000",
     ),
@@ -210,14 +255,30 @@ METHODS = {
         ),
         colour="#663333",
     ),
+    "ordinal_logistic": _method(
+        "Ordinal logistic regression",
+        "ordinal_logistic:OrdinalLogisticRegression",
+        **CLASSIFIER,
+        cost=Cost(per_cell=1e-6, grid=11),
+        colour="#EE99AA",
+        reference="McCullagh (1980). Regression models for ordinal data. JRSS B 42.",
+        note="Where the classes have no order, it is plain logistic regression.",
+    ),
+    "rbf_svm": _method(
+        "RBF SVM",
+        "external.svm:CalibratedSVM",
+        **CLASSIFIER,
+        cost=Cost(seconds=0.02, per_pair=1e-7),
+        colour="#225555",
+        reference=SCIKIT_LEARN,
+        note="Five folds of its training rows calibrate its probabilities.",
+    ),
     "random_forest": _method(
         "Random forest",
         "external.scikit_learn:RandomForestClassifier",
         "forest_space",
         settings={"n_estimators": 200},
-        stored_as=None,
-        is_distance=False,
-        exported=False,
+        **CLASSIFIER,
         reference=SCIKIT_LEARN,
         colour="#117733",
     ),
@@ -227,9 +288,7 @@ METHODS = {
         None,
         input="int",
         vote="own",
-        stored_as=None,
-        is_distance=False,
-        exported=False,
+        **CLASSIFIER,
         extra="catboost",
         colour="#997700",
         reference="Prokhorenkova et al. (2018). CatBoost: unbiased boosting with categorical "

@@ -11,12 +11,13 @@ TITLES = {
     "brier": "Brier score",
     "roc_auc": "AUC",
     "rps": "ranked probability score",
+    "certified_at_1": "certified accuracy for one change",
     "precision_at_1": "precision at 1",
     "map_at_r": "MAP@R",
     "nmi": "NMI",
 }
 RANGES = {"roc_auc": (0, 1), "quadratic_kappa": (-1, 1)}
-PERCENTAGES = {"accuracy", "balanced_accuracy", "macro_f1"}
+PERCENTAGES = {"accuracy", "balanced_accuracy", "macro_f1", "certified_at_1"}
 
 
 @dataclass(frozen=True)

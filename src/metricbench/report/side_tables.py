@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from metricbench.report.study import CELL, RETRIEVAL, Study
+from metricbench.report.study import CELL, SINGLE_MEASURES, Study
 from metricbench.report.tables import Cell, Table
 from metricbench.report.verdict import Verdict
 from metricbench.study.standings import best_first, by_split
@@ -24,7 +24,7 @@ def score_tables(study: Study) -> Iterator[Table]:
         best = {
             name: means[name].get(best_first(by_split(jobs, name), study.shown(name).sign)[0])
             for name in names
-            if name in (*study.score_names, *RETRIEVAL)
+            if name in (*study.score_names, *SINGLE_MEASURES)
         }
         header, rows = ["Method", *(study.shown(name).label for name in names)], []
         for column in study.columns(jobs):

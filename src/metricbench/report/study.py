@@ -17,7 +17,8 @@ from metricbench.tuning.scores import SCORES
 from metricbench.tuning.spec import RAW, TUNED_ENCODING
 
 CELL = ["dataset", "variant", "method", "encoding"]
-RETRIEVAL = ("precision_at_1", "map_at_r", "nmi")
+# The built-in measures that give one number for a job. In each, higher is better.
+SINGLE_MEASURES = ("certified_at_1", "precision_at_1", "map_at_r", "nmi")
 
 
 @dataclass(frozen=True)
@@ -116,10 +117,10 @@ class Study:
 
     @cached_property
     def single_measures(self) -> pd.DataFrame:
-        """Those of retrieval and the user's own, with a row for each of `scores`."""
+        """The built-in ones and the user's own, with a row for each of `scores`."""
         own = [name_in(path) for path in self.config["measures"] if path not in MEASURE_NAMES]
         names = self.measures["measure"].str.split("/").str[0]
-        found = self.measures[names.isin([*RETRIEVAL, *own])]
+        found = self.measures[names.isin([*SINGLE_MEASURES, *own])]
         wide = found.pivot_table("value", list(LABELS), "measure", sort=False)
         return wide.reindex(pd.MultiIndex.from_frame(self.scores[list(LABELS)])).set_axis(
             self.scores.index

@@ -266,8 +266,8 @@ class Config(Strict):
     score: str = "accuracy"
     """What to tune for and rank by: one of the [scores](#scores), or one of your own."""
     measures: Annotated[list[Measure], DISTINCT] = USUAL_MEASURES
-    """What else to record: `details`, `robustness`, `retrieval`, `curves`, `snapshots`, `bound`,
-    or [your own](extending.md#your-own-score-or-measure) as `module:function`."""
+    """What else to record: any of the [measures](#measures), or
+    [your own](extending.md#your-own-score-or-measure) as `module:function`."""
     variants: Annotated[list[Variant], DISTINCT] = []
     """Labelled sets of overrides. The whole study runs once for each."""
     vote: VoteName | None = None

@@ -36,6 +36,7 @@ class DeepLearner(ClassNamePrefixFeaturesOutMixin, EmbeddingLearner):
         "max_iter": COUNT,
         "tol": NON_NEGATIVE,
         "device": OneOf("auto", "cpu", "cuda"),
+        "initial_scale": POSITIVE,
     }
     # Without dropout. Subclasses make these into settings.
     retention_rate, beta, retention_learning_rate = 1.0, 0.0, 0.0
@@ -53,6 +54,7 @@ class DeepLearner(ClassNamePrefixFeaturesOutMixin, EmbeddingLearner):
         device: str = "auto",
         random_state: Any = None,
         verbose: bool = False,
+        initial_scale: float = 1.0,
     ) -> None:
         self.layer_sizes = layer_sizes
         self.gamma = gamma
@@ -65,6 +67,7 @@ class DeepLearner(ClassNamePrefixFeaturesOutMixin, EmbeddingLearner):
         self.device = device
         self.random_state = random_state
         self.verbose = verbose
+        self.initial_scale = initial_scale
 
     def fit(self, X: Any, y: Any, X_test: Any = None, y_test: Any = None) -> Self:
         """Train the network.
@@ -98,6 +101,7 @@ class DeepLearner(ClassNamePrefixFeaturesOutMixin, EmbeddingLearner):
         penalty = self.beta * network.bound_constant(sizes, len(X))
         objective = Objective(float(self.gamma), penalty, bool(self.batch_norm))
         trainer = Trainer(sizes, float(self.retention_rate), objective, generator, device)
+        trainer.weights[-1].mul_(self.initial_scale)
         # Spread evenly, in case the rows are sorted by class.
         recorded = np.linspace(0, len(X) - 1, min(len(X), RECORDED_ROWS)).astype(int)
         watched = [self._tensors(X[recorded], codes[recorded], device)]

@@ -47,6 +47,9 @@ class NormalDML(DeepLearner):
         With a seed, runs on one machine's CPU repeat exactly.
     verbose : bool, default=False
         Report progress on standard error.
+    initial_scale : float, default=1.0
+        What the last layer's first weights are multiplied by. With `batch_norm`, take 0.1, or the
+        embedding starts far too wide for the margin.
 
     Attributes
     ----------
@@ -100,6 +103,9 @@ class DMLCons(DeepLearner):
         Report progress on standard error.
     retention_rate : float in [0.05, 1], default=0.5
         The chance that an update keeps a weight.
+    initial_scale : float, default=1.0
+        What the last layer's first weights are multiplied by. With `batch_norm`, take 0.1, or the
+        embedding starts far too wide for the margin.
 
     Attributes
     ----------
@@ -137,10 +143,11 @@ class DMLCons(DeepLearner):
         random_state: Any = None,
         verbose: bool = False,
         retention_rate: float = 0.5,
+        initial_scale: float = 1.0,
     ) -> None:
         super().__init__(
             layer_sizes, gamma, learning_rate, batch_size, batch_norm, weight_decay,
-            max_iter, tol, device, random_state, verbose,
+            max_iter, tol, device, random_state, verbose, initial_scale,
         )  # fmt: skip
         self.retention_rate = retention_rate
 
@@ -181,6 +188,9 @@ class ADroDML(DMLCons):
         MNIST and 50 on wine quality, with the paper's constants B and V taken as 1.
     retention_learning_rate : float, default=0.01
         Adam's, for the rates. 0 freezes them.
+    initial_scale : float, default=1.0
+        What the last layer's first weights are multiplied by. With `batch_norm`, take 0.1, or the
+        embedding starts far too wide for the margin.
 
     Attributes
     ----------
@@ -223,10 +233,11 @@ class ADroDML(DMLCons):
         retention_rate: float = 0.5,
         beta: float = 1e-6,
         retention_learning_rate: float = 0.01,
+        initial_scale: float = 1.0,
     ) -> None:
         super().__init__(
             layer_sizes, gamma, learning_rate, batch_size, batch_norm, weight_decay,
-            max_iter, tol, device, random_state, verbose, retention_rate,
+            max_iter, tol, device, random_state, verbose, retention_rate, initial_scale,
         )  # fmt: skip
         self.beta = beta
         self.retention_learning_rate = retention_learning_rate

@@ -9,6 +9,7 @@ from sklearn.utils.validation import validate_data
 
 from metricbench._utils.arrays import Floats, Ints
 from metricbench._utils.checks import COUNT, POSITIVE, Each, Limits, check_settings, learnable_codes
+from metricbench.learners.calibration import held_out_masks
 
 FOLDS, MOST_TREES, PATIENCE = 4, 1000, 40
 
@@ -33,10 +34,10 @@ class CatBoost(ClassifierMixin, BaseEstimator):
         X, y = validate_data(self, X, y, dtype=np.float64)
         codes, random = learnable_codes(y), check_random_state(self.random_state)
         self.classes_, self._prior = np.unique(y), np.bincount(codes) / len(codes)
-        folds = np.argsort(np.lexsort([random.permutation(len(X)), codes])) % FOLDS
+        folds = held_out_masks(codes, FOLDS, random)
         seed = random.randint(2**31)
         by_depth = [
-            [self._fit_fold(X, codes, folds == fold, depth, seed) for fold in range(FOLDS)]
+            [self._fit_fold(X, codes, left_out, depth, seed) for left_out in folds]
             for depth in self.depths
         ]
         best = min(by_depth, key=lambda fits: sum(loss for _, loss in fits))

@@ -15,7 +15,6 @@ from metricbench.learners.registry import METHODS
 # A built-in method's colour is in its entry. These are for names that the published studies give.
 COLOURS = {name: method.colour for name, method in METHODS.items()} | {
     "raw_features": METHODS["euclidean"].colour,
-    "lmnn_early": "#6A3D9A",
 }
 OTHER_COLOURS = ("#77AADD", "#EE99AA", "#225555", "#6699CC", "#997700", "#994455", "#666633")
 CLASS_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")

@@ -18,6 +18,7 @@ class Measure:
 MEASURES = [
     Measure("details", "details:confusion_and_ties"),
     Measure("robustness", "robustness:robustness"),
+    Measure("certified", "robustness:certified_at_1"),
     Measure("retrieval", "retrieval:retrieval"),
     Measure("curves", "curves:objective", needs="objective"),
     Measure("curves", "curves:regions", needs="mladv"),

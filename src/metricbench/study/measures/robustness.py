@@ -37,6 +37,15 @@ def robustness(run: Run) -> Records:
         yield "slip_accuracy", count, np.mean(predictor.labels(changed, run.vote) == codes)
 
 
+def certified_at_1(run: Run) -> Records:
+    """The first step of `robustness` alone, which is quick even for a method that has no bound."""
+    X, codes = run.test.X[:MOST_ROWS], run.test.codes[:MOST_ROWS]
+    predictor, moves = run.predictor, Moves.of_layout(run.layout)
+    if moves.n_questions and run.job.encoding != RAW:
+        right = predictor.labels(X, run.vote) == codes
+        yield "certified_at_1", 0, predictor.certify(X[right], run.vote, moves, 1).sum() / len(X)
+
+
 def perturbed(X: Floats, moves: Moves, most: int, seed: int) -> list[Floats]:
     """X after 1 to `most` moves, each in another question. They are the same in both encodings."""
     random, answers = np.random.RandomState(seed), moves.answers(X)

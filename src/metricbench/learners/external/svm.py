@@ -1,0 +1,86 @@
+"""scikit-learn's support vector machine with an RBF kernel, and calibrated probabilities."""
+
+from itertools import combinations
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import SVC
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import validate_data
+
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.checks import POSITIVE, Limits, check_settings, learnable_codes
+from metricbench.features.layout import Layout
+from metricbench.learners.calibration import calibrator, held_out_masks
+from metricbench.learners.scaling import number_scales
+from metricbench.learners.space import Stage
+from metricbench.neighbors.euclidean import blocks
+
+FOLDS = 5
+
+
+class CalibratedSVM(ClassifierMixin, BaseEstimator):
+    """Numbers are standardised, and `gamma` counts in units of 1 over the rows' total variance.
+
+    scikit-learn's own calibration refuses a class with fewer rows than folds.
+    """
+
+    _limits: ClassVar[Limits] = {"C": POSITIVE, "gamma": POSITIVE}
+
+    def __init__(self, C: float = 1.0, gamma: float = 1.0, random_state: Any = None) -> None:
+        self.C = C
+        self.gamma = gamma
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        check_settings(self)
+        X, y = validate_data(self, X, y, dtype=np.float64)
+        codes, self.classes_ = learnable_codes(y), np.unique(y)
+        self._scales = number_scales(X)
+        self._rows = X / self._scales
+        self._gamma = self.gamma / (self._rows.var(axis=0).sum() or 1)
+        kernel = rbf_kernel(self._rows, gamma=self._gamma)
+        held_out = np.zeros((len(X), len(self._pairs())))
+        for tested in held_out_masks(codes, FOLDS, check_random_state(self.random_state)):
+            if np.ptp(codes[~tested]):
+                machine = self._machine(kernel[np.ix_(~tested, ~tested)], codes[~tested])
+                held_out[tested] = self._margins(machine, kernel[np.ix_(tested, ~tested)])
+        self._fitted, self._calibrator = self._machine(kernel, codes), calibrator(held_out, codes)
+        return self
+
+    def decision_function(self, X: Any) -> Floats:
+        """A column for each pair of classes, positive for the first of the two."""
+        X = validate_data(self, X, dtype=np.float64, reset=False) / self._scales
+        kernels = (
+            rbf_kernel(X[part], self._rows, gamma=self._gamma)
+            for part in blocks(len(X), len(self._rows))
+        )
+        return np.vstack([self._margins(self._fitted, kernel) for kernel in kernels])
+
+    def predict_proba(self, X: Any) -> Floats:
+        return self._calibrator.predict_proba(self.decision_function(X))
+
+    def predict(self, X: Any) -> Any:
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+    def _machine(self, kernel: Floats, codes: Ints) -> SVC:
+        return SVC(C=self.C, kernel="precomputed", decision_function_shape="ovo").fit(kernel, codes)
+
+    def _pairs(self) -> list[tuple[int, int]]:
+        return list(combinations(range(len(self.classes_)), 2))
+
+    def _margins(self, machine: SVC, kernel: Floats) -> Floats:
+        """Positive for the first class of a pair, and 0 if the machine has not seen both."""
+        found = machine.decision_function(kernel).reshape(len(kernel), -1)
+        seen, margins = set(machine.classes_), np.zeros((len(kernel), len(self._pairs())))
+        # With only two classes, scikit-learn turns the sign round.
+        margins[:, [seen >= set(pair) for pair in self._pairs()]] = (
+            -found if len(seen) == 2 else found
+        )
+        return margins
+
+
+def search_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
+    return [Stage({"C": [0.3, 1.0, 3.0, 10.0, 30.0], "gamma": [0.03, 0.1, 0.3, 1.0]})]

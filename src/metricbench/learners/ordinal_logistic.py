@@ -1,0 +1,89 @@
+"""Ordinal logistic regression: the proportional odds model, with a ridge penalty."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, log_expit, logit
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.linear_model import LogisticRegression
+from sklearn.utils.validation import validate_data
+
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.checks import POSITIVE, Limits, OneOf, check_settings, learnable_codes
+from metricbench.features.layout import Layout
+from metricbench.learners.external.scikit_learn import logistic_space
+from metricbench.learners.space import Stage
+
+LOG_GAP_BOUNDS = (-20, 20)  # of the gaps between thresholds, so that no step overflows
+
+
+class OrdinalLogisticRegression(ClassifierMixin, BaseEstimator):
+    """P(class <= k) = expit(thresholds_[k] - x . coef_). `C` means what it does in scikit-learn.
+
+    Classes that have no order get plain logistic regression, so that it can run on any data set.
+    """
+
+    _limits: ClassVar[Limits] = {"C": POSITIVE, "ordered_classes": OneOf(False, True)}
+
+    def __init__(self, C: float = 1.0, ordered_classes: bool = True) -> None:
+        self.C = C
+        self.ordered_classes = ordered_classes
+
+    def fit(self, X: Any, y: Any) -> Self:
+        check_settings(self)
+        X, y = validate_data(self, X, y, dtype=np.float64)
+        codes, self.classes_ = learnable_codes(y), np.unique(y)
+        if not self.ordered_classes:
+            self._plain = LogisticRegression(C=self.C, solver="newton-cg").fit(X, codes)
+            return self
+        # The solver needs far fewer steps on standardised columns. The penalty is the same.
+        means, scales = X.mean(axis=0), np.sqrt(X.var(axis=0) + 4 / (self.C * len(X)))
+        width, cuts = X.shape[1], logit(np.bincount(codes).cumsum()[:-1] / len(X))
+        best = minimize(
+            _objective,
+            np.r_[np.zeros(width), cuts[0], np.log(np.diff(cuts))],
+            args=((X - means) / scales, codes, 1 / (self.C * scales**2)),
+            jac=True,
+            method="L-BFGS-B",
+            bounds=[(None, None)] * (width + 1) + [LOG_GAP_BOUNDS] * (len(cuts) - 1),
+        ).x
+        self.coef_ = best[:width] / scales
+        self.thresholds_ = _thresholds(best[width:]) + means @ self.coef_
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        X = validate_data(self, X, dtype=np.float64, reset=False)
+        if not self.ordered_classes:
+            return self._plain.predict_proba(X)
+        edges = np.r_[-np.inf, self.thresholds_, np.inf] - (X @ self.coef_)[:, None]
+        return np.exp(_log_between(edges[:, :-1], edges[:, 1:]))
+
+    def predict(self, X: Any) -> Any:
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+
+def _thresholds(first_and_log_gaps: Floats) -> Floats:
+    return np.r_[first_and_log_gaps[0], np.exp(first_and_log_gaps[1:])].cumsum()
+
+
+def _log_between(low: Floats, high: Floats) -> Floats:
+    """log(expit(high) - expit(low)), which keeps its digits in both tails."""
+    return log_expit(high) + log_expit(-low) + np.log(-np.expm1(low - high))
+
+
+def _objective(point: Floats, X: Floats, codes: Ints, ridges: Floats) -> tuple[float, Floats]:
+    """Minus the penalised log likelihood, and its gradient."""
+    slopes, rest = np.split(point, [X.shape[1]])
+    edges, scores = np.r_[-np.inf, _thresholds(rest), np.inf], X @ slopes
+    low, high = edges[codes] - scores, edges[codes + 1] - scores
+    narrowness = np.exp(low - high) / -np.expm1(low - high)
+    in_low, in_high = expit(low) + narrowness, -expit(-high) - narrowness
+    in_thresholds = np.bincount(codes, in_high)[:-1] + np.bincount(codes, in_low)[1:]
+    in_rest = in_thresholds[::-1].cumsum()[::-1] * np.r_[1, np.exp(rest[1:])]
+    value = ridges @ slopes**2 / 2 - _log_between(low, high).sum()
+    return value, np.r_[ridges * slopes - (in_low + in_high) @ X, in_rest]
+
+
+def search_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
+    return logistic_space(X, codes, layout)

@@ -1,0 +1,1 @@
+"""The recursive feature machine, as a distance and as a classifier."""

@@ -1,0 +1,170 @@
+"""RFM's metric for a vote of neighbours, and its own kernel predictor."""
+
+from itertools import islice
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy.stats import loguniform, uniform
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import validate_data
+
+from metricbench._utils.arrays import Floats, Ints
+from metricbench._utils.checks import (
+    POSITIVE,
+    Limits,
+    OneOf,
+    Range,
+    check_settings,
+    learnable_codes,
+)
+from metricbench.features.layout import Layout
+from metricbench.learners.base import MahalanobisLearner
+from metricbench.learners.calibration import calibrator, held_out_masks
+from metricbench.learners.rfm.machine import Kernel, Machine, machines
+from metricbench.learners.scaling import number_scales
+from metricbench.learners.space import Stage
+
+FOLDS = 4
+LIMITS: Limits = {
+    "bandwidth": POSITIVE,
+    "ridge": POSITIVE,
+    "exponent": Range(0, 2, above=True),
+    "norm": Range(1, 2),
+    "diagonal": OneOf(False, True),
+    "n_updates": Range(0, whole=True),
+}
+
+
+class RFM(MahalanobisLearner):
+    """The metric of a recursive feature machine: the directions in which its predictions change.
+
+    It fits a kernel ridge regression to the classes, sets M to the mean outer product of that
+    fit's gradients, and repeats. Columns that hold more than 0 and 1 are standardised first.
+
+    Parameters
+    ----------
+    bandwidth : float, default=10.0
+        The kernel is exp(-(distance / bandwidth) ^ exponent).
+    ridge : float, default=0.1
+        What is added to the kernel matrix's diagonal.
+    exponent : float in (0, 2], default=1.0
+        The kernel's. One above `norm` is lowered to it, to keep the kernel positive definite.
+    norm : float in [1, 2], default=2.0
+        The p of the p-norm in the kernel. After `transform`, the distance is Euclidean for any p.
+    diagonal : bool, default=True
+        Learn only a weight for each column.
+    n_updates : int, default=2
+        How many times M is set anew.
+
+    Attributes
+    ----------
+    metric_, components_ : ndarray of shape (n_features, n_features)
+        M, and an L with L'L = M.
+
+    References
+    ----------
+    Radhakrishnan, Beaglehole, Pandit and Belkin, "Mechanism for Feature Learning in Neural
+    Networks and Backpropagation-Free Machine Learning Models", Science 383, 2024.
+    """
+
+    _limits: ClassVar[Limits] = LIMITS
+
+    def __init__(
+        self,
+        bandwidth: float = 10.0,
+        ridge: float = 0.1,
+        exponent: float = 1.0,
+        norm: float = 2.0,
+        diagonal: bool = True,
+        n_updates: int = 2,
+    ) -> None:
+        self.bandwidth = bandwidth
+        self.ridge = ridge
+        self.exponent = exponent
+        self.norm = norm
+        self.diagonal = diagonal
+        self.n_updates = n_updates
+
+    def _fit(self, X: Floats, codes: Ints) -> None:
+        scales = number_scales(X)
+        root = _path(self, X / scales, _indicators(codes), self.n_updates)[-1].root / scales
+        self._set_metric(root.T @ root)
+
+
+class RFMClassifier(ClassifierMixin, BaseEstimator):
+    """The machine's own predictor. The settings are those of `RFM`, with `n_updates` as the most.
+
+    Its own folds choose the number of updates by squared error, and calibrate its outputs.
+    """
+
+    _limits: ClassVar[Limits] = LIMITS
+
+    def __init__(
+        self,
+        bandwidth: float = 10.0,
+        ridge: float = 0.1,
+        exponent: float = 1.0,
+        norm: float = 2.0,
+        diagonal: bool = True,
+        n_updates: int = 5,
+        random_state: Any = None,
+    ) -> None:
+        self.bandwidth = bandwidth
+        self.ridge = ridge
+        self.exponent = exponent
+        self.norm = norm
+        self.diagonal = diagonal
+        self.n_updates = n_updates
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        check_settings(self)
+        X, y = validate_data(self, X, y, dtype=np.float64)
+        codes, self.classes_, self._scales = learnable_codes(y), np.unique(y), number_scales(X)
+        X, targets = X / self._scales, _indicators(codes)
+        held_out = np.empty((self.n_updates + 1, *targets.shape))
+        for tested in held_out_masks(codes, FOLDS, check_random_state(self.random_state)):
+            path = _path(self, X[~tested], targets[~tested], self.n_updates)
+            held_out[:, tested] = [machine.outputs(X[tested]) for machine in path]
+        self.n_updates_ = int(np.sum((held_out - targets) ** 2, axis=(1, 2)).argmin())
+        self._machine = _path(self, X, targets, self.n_updates_)[-1]
+        self._calibrator = calibrator(held_out[self.n_updates_], codes)
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        X = validate_data(self, X, dtype=np.float64, reset=False)
+        return self._calibrator.predict_proba(self._machine.outputs(X / self._scales))
+
+    def predict(self, X: Any) -> Any:
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+
+def _indicators(codes: Ints) -> Floats:
+    """A column for each class. Of two, the second says all."""
+    columns = np.eye(codes.max() + 1)[codes]
+    return columns[:, 1:] if codes.max() == 1 else columns
+
+
+def _path(own: RFM | RFMClassifier, X: Floats, targets: Floats, n_updates: int) -> list[Machine]:
+    kernel = Kernel(own.bandwidth, min(own.exponent, own.norm), float(own.norm))
+    return list(islice(machines(X, targets, kernel, own.ridge, own.diagonal), n_updates + 1))
+
+
+def classifier_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
+    """TabArena's, less the smallest bandwidths and ridges, which small noisy tables never want."""
+    return [
+        Stage(
+            {
+                "bandwidth": loguniform(2, 50),
+                "ridge": loguniform(0.01, 3),
+                "exponent": uniform(0.7, 0.7),
+                "norm": [1.0, 2.0],
+                "diagonal": [True, False],
+            }
+        )
+    ]
+
+
+def search_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
+    return [Stage(classifier_space(X, codes, layout)[0].choices | {"n_updates": [1, 2, 3, 5]})]

@@ -1,0 +1,60 @@
+"""The rivals that classify by themselves: ordinal logistic regression and the SVM."""
+
+import numpy as np
+import pytest
+from made_up import answers, numbers
+from scipy.optimize import minimize
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC
+
+from metricbench.learners.calibration import held_out_masks
+from metricbench.learners.external.svm import CalibratedSVM
+from metricbench.learners.ordinal_logistic import OrdinalLogisticRegression
+
+
+@pytest.mark.parametrize("C", [0.03, 3])
+def test_ordinal_regression_finds_the_optimum_of_a_plain_likelihood(C):
+    X, y = answers(n=80, width=3, classes=4)
+
+    def shares(point):
+        below = expit(np.sort(point[3:]) - (X @ point[:3])[:, None])
+        return np.diff(below, prepend=0, append=1)
+
+    def loss(point):
+        return point[:3] @ point[:3] / (2 * C) - np.log(shares(point)[np.arange(80), y]).sum()
+
+    expected = shares(minimize(loss, [0, 0, 0, -1, 0, 1], tol=1e-9).x)
+    found = OrdinalLogisticRegression(C).fit(X, y).predict_proba(X)
+    np.testing.assert_allclose(found, expected, atol=1e-3)
+
+
+@pytest.mark.parametrize(("classes", "ordered"), [(2, True), (3, False)])
+def test_with_two_classes_or_no_order_it_is_logistic_regression(classes, ordered):
+    X, y = answers(classes=classes)
+    expected = LogisticRegression(C=0.5, tol=1e-10, max_iter=5000).fit(X, y).predict_proba(X)
+    found = OrdinalLogisticRegression(0.5, ordered).fit(X, y).predict_proba(X)
+    np.testing.assert_allclose(found, expected, atol=2e-3)
+
+
+@pytest.mark.parametrize(("classes", "sign"), [(2, -1), (4, 1)])
+def test_the_svms_margins_are_those_of_scikit_learn_on_standardised_rows(classes, sign):
+    (X, y), new, units = numbers(n=60, classes=classes), numbers(1)[0], [1, 100, 0.1, 5]
+    theirs = SVC(C=3, gamma=0.5 / 4, decision_function_shape="ovo").fit(X / X.std(axis=0), y)
+    expected = sign * theirs.decision_function(new / X.std(axis=0)).reshape(len(new), -1)
+    found = CalibratedSVM(3, 0.5, 0).fit(X * units, y).decision_function(new * units)
+    np.testing.assert_allclose(found, expected, atol=5e-3)
+
+
+def test_an_svm_that_has_learned_noise_by_heart_does_not_trust_it():
+    X, y = np.random.default_rng(0).normal(size=(200, 10)), np.arange(200) % 2
+    fitted = CalibratedSVM(30, 3, 0).fit(X, y)
+    assert np.array_equal(fitted.decision_function(X)[:, 0] < 0, y)
+    assert np.abs(fitted.predict_proba(X[::-1] * -1) - 0.5).mean() < 0.08
+
+
+def test_folds_hold_out_each_row_once_and_each_class_evenly():
+    codes = np.repeat([0, 1, 2], [20, 9, 1])
+    masks = np.array(held_out_masks(codes, 4, np.random.default_rng(0)))
+    assert (masks.sum(axis=0) == 1).all()
+    assert np.ptp(masks @ np.eye(3)[codes], axis=0).max() <= 1
