@@ -61,7 +61,7 @@ def modern_nca_cases(random):
         weights += network.post_encoder.parameters() if n_blocks else []
         start, losses = [one.detach().clone() for one in weights], []
         optimiser = torch.optim.AdamW(weights, lr=0.02, weight_decay=0.1)
-        # They normalise a batch apart from its other voters, so with a block all rows are the batch.
+        # They normalise a batch apart from its voters, so with a block all rows are the batch.
         size = 12 if n_blocks else 5
         for _ in range(10):
             logs = network(rows[:size], y[:size], rows[size:], y[size:], is_train=True)

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from made_up import answers, numbers
 from scipy.optimize import minimize
-from scipy.special import expit
+from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
-from metricbench.learners.calibration import held_out_masks
+from metricbench.learners.calibration import Calibrator
 from metricbench.learners.external.svm import CalibratedSVM
+from metricbench.learners.folds import held_out_masks
 from metricbench.learners.ordinal_logistic import OrdinalLogisticRegression
 
 
@@ -51,6 +52,15 @@ def test_an_svm_that_has_learned_noise_by_heart_does_not_trust_it():
     fitted = CalibratedSVM(30, 3, 0).fit(X, y)
     assert np.array_equal(fitted.decision_function(X)[:, 0] < 0, y)
     assert np.abs(fitted.predict_proba(X[::-1] * -1) - 0.5).mean() < 0.08
+
+
+def test_the_calibrator_recovers_the_probabilities_that_the_classes_were_drawn_from():
+    random = np.random.default_rng(0)
+    support, scores = random.normal(5, 10, (5000, 3)), random.normal(-2, 0.1, (5000, 2))
+    truth = softmax(support / 8 + np.outer(scores[:, 0] + 2, [6, 0, -6]) + [1, 0, 0], axis=1)
+    codes = random.multinomial(1, truth).argmax(axis=1)
+    found = Calibrator.fitted(support, scores, codes).probabilities(support, scores)
+    assert np.abs(found - truth).mean() < 0.015
 
 
 def test_folds_hold_out_each_row_once_and_each_class_evenly():

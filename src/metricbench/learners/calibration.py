@@ -1,22 +1,53 @@
 """Probabilities for a classifier that gives only scores, from its scores on held-out rows."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import StandardScaler
+from scipy.optimize import minimize
+from scipy.special import log_softmax, softmax
 
-from metricbench._utils.arrays import Bools, Floats, Ints
+from metricbench._utils.arrays import Floats, Ints
 
-
-def held_out_masks(codes: Ints, n_folds: int, random: Any) -> list[Bools]:
-    """Folds with the same share of each class. Unlike scikit-learn's, they take rare classes."""
-    folds = np.argsort(np.lexsort([random.permutation(len(codes)), codes])) % n_folds
-    return [folds == fold for fold in range(min(n_folds, len(codes)))]
+FACTOR_RIDGE, BIAS_RIDGE = 0.1, 0.01  # just enough to keep them finite where classes are separable
 
 
-def calibrator(scores: Floats, codes: Ints) -> Pipeline:
-    """A logistic regression on the scores. With two classes this is Platt's scaling."""
-    regression = LogisticRegression(solver="newton-cg")
-    return make_pipeline(StandardScaler(), regression).fit(scores, codes)
+@dataclass(frozen=True)
+class Calibrator:
+    """A class's logit is its own support times one factor, plus a linear function of all scores.
+
+    Only that function has a firm ridge. So a sure classifier can stay sure, and one with many
+    classes does not fit noise.
+    """
+
+    factor: float
+    weights: Floats
+    """A row for each score, and a column for each class."""
+    biases: Floats
+
+    @classmethod
+    def fitted(cls, support: Floats, scores: Floats, codes: Ints) -> Self:
+        """`support` has a column for each class."""
+        n_scores, n_classes = scores.shape[1], support.shape[1]
+        centre, means = support.mean(axis=0), scores.mean(axis=0)
+        spread, scales = (support - centre).std() + 1e-12, scores.std(axis=0) + 1e-12
+        own = (support - centre) / spread
+        inputs = np.c_[np.ones(len(scores)), (scores - means) / scales]
+        ridges = np.repeat(
+            [FACTOR_RIDGE, BIAS_RIDGE, n_scores], [1, n_classes, n_scores * n_classes]
+        )
+        truth = np.eye(n_classes)[codes]
+
+        def objective(point: Floats) -> tuple[float, Floats]:
+            logs = log_softmax(point[0] * own + inputs @ point[1:].reshape(-1, n_classes), axis=1)
+            errors = np.exp(logs) - truth
+            slope = np.r_[np.sum(errors * own), (inputs.T @ errors).ravel()]
+            return ridges @ point**2 / 2 - np.sum(logs * truth), slope + ridges * point
+
+        best = minimize(objective, np.zeros(len(ridges)), jac=True, method="L-BFGS-B").x
+        factor, matrix = best[0] / spread, best[1:].reshape(-1, n_classes)
+        weights = matrix[1:] / scales[:, None]
+        return cls(factor, weights, matrix[0] - factor * centre - means @ weights)
+
+    def probabilities(self, support: Floats, scores: Floats) -> Floats:
+        return softmax(self.factor * support + scores @ self.weights + self.biases, axis=1)

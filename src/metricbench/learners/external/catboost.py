@@ -9,7 +9,7 @@ from sklearn.utils.validation import validate_data
 
 from metricbench._utils.arrays import Floats, Ints
 from metricbench._utils.checks import COUNT, POSITIVE, Each, Limits, check_settings, learnable_codes
-from metricbench.learners.calibration import held_out_masks
+from metricbench.learners.folds import held_out_masks
 
 FOLDS, MOST_TREES, PATIENCE = 4, 1000, 40
 

@@ -13,7 +13,8 @@ from sklearn.utils.validation import validate_data
 from metricbench._utils.arrays import Floats, Ints
 from metricbench._utils.checks import POSITIVE, Limits, check_settings, learnable_codes
 from metricbench.features.layout import Layout
-from metricbench.learners.calibration import calibrator, held_out_masks
+from metricbench.learners.calibration import Calibrator
+from metricbench.learners.folds import held_out_masks
 from metricbench.learners.scaling import number_scales
 from metricbench.learners.space import Stage
 from metricbench.neighbors.euclidean import blocks
@@ -47,7 +48,8 @@ class CalibratedSVM(ClassifierMixin, BaseEstimator):
             if np.ptp(codes[~tested]):
                 machine = self._machine(kernel[np.ix_(~tested, ~tested)], codes[~tested])
                 held_out[tested] = self._margins(machine, kernel[np.ix_(tested, ~tested)])
-        self._fitted, self._calibrator = self._machine(kernel, codes), calibrator(held_out, codes)
+        self._fitted = self._machine(kernel, codes)
+        self._calibrator = Calibrator.fitted(self._support(held_out), held_out, codes)
         return self
 
     def decision_function(self, X: Any) -> Floats:
@@ -60,7 +62,8 @@ class CalibratedSVM(ClassifierMixin, BaseEstimator):
         return np.vstack([self._margins(self._fitted, kernel) for kernel in kernels])
 
     def predict_proba(self, X: Any) -> Floats:
-        return self._calibrator.predict_proba(self.decision_function(X))
+        margins = self.decision_function(X)
+        return self._calibrator.probabilities(self._support(margins), margins)
 
     def predict(self, X: Any) -> Any:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
@@ -70,6 +73,11 @@ class CalibratedSVM(ClassifierMixin, BaseEstimator):
 
     def _pairs(self) -> list[tuple[int, int]]:
         return list(combinations(range(len(self.classes_)), 2))
+
+    def _support(self, margins: Floats) -> Floats:
+        """For each class, a soft count of the pairs that it wins, less those that it loses."""
+        first, second = np.eye(len(self.classes_))[np.transpose(self._pairs())]
+        return np.tanh(margins) @ (first - second)
 
     def _margins(self, machine: SVC, kernel: Floats) -> Floats:
         """Positive for the first class of a pair, and 0 if the machine has not seen both."""

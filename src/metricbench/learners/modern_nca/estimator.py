@@ -11,7 +11,7 @@ from metricbench._utils.arrays import Bools, Floats, Ints
 from metricbench._utils.checks import COUNT, NON_NEGATIVE, POSITIVE, SHARE, Limits, Range
 from metricbench.features.layout import Layout
 from metricbench.learners.base import EmbeddingLearner
-from metricbench.learners.calibration import held_out_masks
+from metricbench.learners.folds import held_out_masks
 from metricbench.learners.modern_nca.distance import NormalScores, PeriodicNetwork
 from metricbench.learners.modern_nca.layers import BatchNorm, Layer, Linear, ReLU, Waves
 from metricbench.learners.modern_nca.network import AdamW, Network, vote_loss
@@ -180,7 +180,10 @@ def _held_out_loss(points: Floats, codes: Ints, held_out: Bools) -> float:
 
 
 def search_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
-    """TabArena's, with smaller layers and no extreme rates, for few rows and few trials."""
+    """TabArena's, cut for few rows and few trials.
+
+    Layers are fewer and smaller, rates and frequencies not extreme, and the decay stays as it is.
+    """
     return [
         Stage(
             {

@@ -20,7 +20,8 @@ from metricbench._utils.checks import (
 )
 from metricbench.features.layout import Layout
 from metricbench.learners.base import MahalanobisLearner
-from metricbench.learners.calibration import calibrator, held_out_masks
+from metricbench.learners.calibration import Calibrator
+from metricbench.learners.folds import held_out_masks
 from metricbench.learners.rfm.machine import Kernel, Machine, machines
 from metricbench.learners.scaling import number_scales
 from metricbench.learners.space import Stage
@@ -129,12 +130,14 @@ class RFMClassifier(ClassifierMixin, BaseEstimator):
             held_out[:, tested] = [machine.outputs(X[tested]) for machine in path]
         self.n_updates_ = int(np.sum((held_out - targets) ** 2, axis=(1, 2)).argmin())
         self._machine = _path(self, X, targets, self.n_updates_)[-1]
-        self._calibrator = calibrator(held_out[self.n_updates_], codes)
+        outputs = held_out[self.n_updates_]
+        self._calibrator = Calibrator.fitted(_support(outputs), outputs, codes)
         return self
 
     def predict_proba(self, X: Any) -> Floats:
         X = validate_data(self, X, dtype=np.float64, reset=False)
-        return self._calibrator.predict_proba(self._machine.outputs(X / self._scales))
+        outputs = self._machine.outputs(X / self._scales)
+        return self._calibrator.probabilities(_support(outputs), outputs)
 
     def predict(self, X: Any) -> Any:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
@@ -146,13 +149,18 @@ def _indicators(codes: Ints) -> Floats:
     return columns[:, 1:] if codes.max() == 1 else columns
 
 
+def _support(outputs: Floats) -> Floats:
+    """With a column for each class, also where there are two."""
+    return np.hstack([1 - outputs, outputs]) if outputs.shape[1] == 1 else outputs
+
+
 def _path(own: RFM | RFMClassifier, X: Floats, targets: Floats, n_updates: int) -> list[Machine]:
     kernel = Kernel(own.bandwidth, min(own.exponent, own.norm), float(own.norm))
     return list(islice(machines(X, targets, kernel, own.ridge, own.diagonal), n_updates + 1))
 
 
 def classifier_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
-    """TabArena's, less the smallest bandwidths and ridges, which small noisy tables never want."""
+    """TabArena's, cut for few trials to its middle bandwidths, larger ridges and two norms."""
     return [
         Stage(
             {
