@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from metricbench.report.ranking import Ranking, rank_across
+from metricbench.report.ranking import Ranking, comparable, rank_across
 from metricbench.report.study import Study, in_each_encoding
 from metricbench.report.tables import Cell, Table
 from metricbench.report.verdict import listed, p_text
@@ -12,10 +12,10 @@ FEWEST = 2  # data sets, and methods
 
 
 def ranking(study: Study) -> Ranking | None:
-    """Of the methods that have every result on every data set, if there are enough of both."""
+    """Of the methods that can be compared, if there are enough of them and of data sets."""
     if study.config["variants"]:  # those of one data set are not independent
         return None
-    scores = by_column(study, study.score_name).dropna(axis=1)
+    scores = comparable(by_column(study, study.score_name))
     if min(scores.shape[1], study.scores["dataset"].nunique()) < FEWEST:
         return None
     return rank_across(scores, study.score.sign)
@@ -73,6 +73,12 @@ def ranking_table(study: Study, ranks: Ranking) -> Table:
     every = study.columns(in_each_encoding(study.scores))
     if lacking := [study.method_title(*column) for column in every if column not in table.index]:
         caption += f" Left out for lack of some results: {listed(lacking)}."
+    gaps = by_column(study, study.score_name)[table.index].isna()
+    if failing := [study.method_title(*column) for column in gaps if gaps[column].any()]:
+        caption += (
+            f" Of the {len(gaps)} splits, all go without the {gaps.any(axis=1).sum()} that "
+            f"{listed(failing)} did not finish."
+        )
     return Table(caption, ["Method", "Mean", "Rank", "Win rate (%)", "Elo", "p"], rows)
 
 

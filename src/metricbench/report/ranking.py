@@ -16,6 +16,7 @@ MEAN_ELO = 1000
 ELO_PER_LOGIT = 400 / np.log(10)
 PRIOR_WINS = 0.01  # for each side of each pair, in data sets, so that an unbeaten rating is finite
 NEWTON_STEPS = 25
+MOST_MISSING = 0.02  # of the splits
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,15 @@ class Ranking:
             if last > first and (not runs or last > runs[-1][1]):
                 runs.append((first, last))
         return runs
+
+
+def comparable(scores: pd.DataFrame) -> pd.DataFrame:
+    """The splits (rows) and methods (columns) that leave no gap.
+
+    One rare failure should not cost a method its place, so that split goes for all. A method that
+    fails more often goes itself, or else it would choose the splits on which all are compared.
+    """
+    return scores.loc[:, scores.isna().mean() <= MOST_MISSING].dropna()
 
 
 def rank_across(scores: pd.DataFrame, sign: int = 1) -> Ranking:

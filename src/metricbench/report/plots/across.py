@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.ticker import LogFormatter
 
 from metricbench.report.plots.style import MARKERS, Plot, colour_of, panels
-from metricbench.report.ranking import Ranking
+from metricbench.report.ranking import Ranking, comparable
 from metricbench.report.study import Study, in_each_encoding
 
 SHORTEST = 1e-3  # seconds
@@ -56,19 +56,20 @@ def elo_plot(study: Study, ranking: Ranking) -> Plot:
 
 
 def time_plot(study: Study) -> Plot | None:
-    """Of the methods that have every result, if there are several."""
-    jobs = in_each_encoding(study.scores).rename(columns={study.score_name: "value"})
-    cells = jobs.assign(time=np.log(jobs["search_seconds"].clip(lower=SHORTEST))).groupby(
-        ["method", "encoding"]
+    """Of the methods that can be compared, if there are several."""
+    jobs = in_each_encoding(study.scores).pivot(
+        index=["dataset", "variant", "seed"],
+        columns=["method", "encoding"],
+        values=[study.score_name, "search_seconds"],
     )
-    whole = cells["value"].count() == len(jobs.drop_duplicates(["dataset", "variant", "seed"]))
-    means = cells[["value", "time"]].mean()[whole]
-    if len(means) < 2:
+    values = comparable(jobs[study.score_name].astype(float))
+    if values.shape[1] < 2:
         return None
+    seconds = jobs["search_seconds"].astype(float).reindex_like(values).clip(lower=SHORTEST)
     means = pd.DataFrame(
         {
-            "value": means["value"] * (100 if study.score.percent else 1),
-            "time": np.exp(means["time"]),
+            "value": values.mean() * (100 if study.score.percent else 1),
+            "time": np.exp(np.log(seconds).mean()),
         }
     ).sort_values("value", ascending=study.score.sign < 0)
     figure, (axes,) = panels(1, 1, (6.4, max(2.8, 0.2 * len(means))))
