@@ -32,7 +32,7 @@ KS = (3, 5, 7)
 DEEP = ("normal_dml", "dml_cons", "adrodml")
 FIGURE_1 = {
     "training size": ["20_rows", "50_rows", "110_rows"],
-    "batch normalisation": ["plain", "batch_norm"],
+    "batch normalisation": ["plain", "narrow_start", "narrow_batch_norm"],
     "weight decay": ["plain", "decay_0.001", "decay_0.01"],
 }
 
@@ -53,6 +53,10 @@ def _by_rate(reference: Reference) -> list[tuple[Study, str]]:
 
 def _knn(study: Study, dataset: str, method: str, k: int) -> pd.Series:
     return 100 * measure(study, "accuracy_share", k, dataset=dataset, method=method)
+
+
+def on_wine(reference: Reference, dataset: str) -> str:
+    return f"{_knn(reference['adrodml_wine'], dataset, 'adrodml', 3).mean():.0f}%"
 
 
 def accuracies(reference: Reference) -> str:
@@ -122,9 +126,14 @@ def _on_test_loss(reference: Reference) -> Iterator[Claim]:
             )
         }
 
-    sizes, normalised, (plain, *decays) = FIGURE_1.values()
+    sizes, (_, narrow, narrow_normalised), (plain, *decays) = FIGURE_1.values()
     yield judge("More training rows lower the test loss", falls(list(pairwise(sizes))), 3)
-    yield judge("Batch normalisation lowers it", falls(list(pairwise(normalised))), 3)
+    yield judge(
+        "Batch normalisation lowers it, from a narrow start",
+        falls([(narrow, narrow_normalised)]),
+        3,
+    )
+    yield judge("The same, from the default start", falls([(plain, "batch_norm")]), 3)
     yield judge("Regularisation lowers it", falls([(plain, decay) for decay in decays]), 3)
     dropout, lowest = {}, {}
     for study, name in _by_rate(reference):

@@ -1,4 +1,4 @@
-"""BayesMetric against its rivals, at other sizes, and against itself with a part taken out."""
+"""BayesMetric against the goals of its design, and against itself with a part taken out."""
 
 from dataclasses import dataclass
 from statistics import geometric_mean
@@ -6,8 +6,7 @@ from statistics import geometric_mean
 import numpy as np
 import pandas as pd
 
-from generate.evidence import Reference, table
-from metricbench.report.tables import Cell
+from generate.evidence import Reference, goals_table, less, table
 
 OURS, LOGISTIC, CATBOOST = "bayes_metric", "logistic_regression", "catboost"
 SCORES = ["log_loss", "accuracy", "roc_auc"]
@@ -70,20 +69,6 @@ def at_sizes(reference: Reference) -> dict[str, Means]:
     return {f"{int(size):,}": Means.of(scores) for size, scores in by_size}
 
 
-def less(ratio: float) -> str:
-    return f"{abs(1 - ratio):.1%} {'less' if ratio < 1 else 'more'}"
-
-
-def standings(reference: Reference) -> str:
-    study, means = reference["bayes_metric"], main_means(reference)
-    rows = []
-    for title, sets in (("15 surveys", means.surveys), ("17 older sets", means.older)):
-        for method in (OURS, LOGISTIC, CATBOOST):
-            scores = [f"{sets.percent(score, method):.1f}" for score in SCORES[1:]]
-            rows.append([title, study.method_title(method), f"{sets.ratio(method):.3f}", *scores])
-    return table(["Data", "Method", "Log loss, as a ratio", "Accuracy", "AUC"], rows)
-
-
 def targets(reference: Reference) -> str:
     means, released = main_means(reference), released_accuracy(reference)
     surveys, behind = means.surveys, means.behind_the_better
@@ -108,18 +93,7 @@ def targets(reference: Reference) -> str:
         goal = f"No worse than logistic regression at {size} rows"
         found = f"{less(sets.ratio())} log loss, on {len(sets.frame)} surveys"
         rows.append((goal, found, sets.ratio() <= 1))
-    shown = ([goal, found, "Yes" if met else "No"] for goal, found, met in rows)
-    return table(["Goal, set beforehand", "Measured", "Met"], shown)
-
-
-def by_dataset(reference: Reference) -> str:
-    study, losses = reference["bayes_metric"], main_means(reference).frame["log_loss"]
-    methods = [OURS, LOGISTIC, CATBOOST]
-    rows = (
-        [Cell(study.dataset_title(name)), *(Cell(f"{loss:.3f}", loss == row.min()) for loss in row)]
-        for name, row in losses[methods].iterrows()
-    )
-    return table(["Data set", *map(study.method_title, methods)], rows)
+    return goals_table(rows)
 
 
 def ablation(reference: Reference) -> str:

@@ -6,10 +6,21 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from generate import adrodml, api, bayes_metric, evidence, level_metric, mladv_claims, mladv_tables
+from generate import (
+    adrodml,
+    api,
+    bayes_metric,
+    evidence,
+    leaderboard,
+    leaderboard_plots,
+    level_metric,
+    mladv_claims,
+    mladv_tables,
+)
 from generate.config_keys import keys_table, scores_table
 from metricbench._utils.files import write_text
 from metricbench.data.catalogue.entries import catalogue
+from metricbench.learners.registry import METHODS
 from metricbench.report.plots.comparison import score_plots
 from metricbench.report.plots.convergence import training_plots
 from metricbench.report.plots.style import Plot
@@ -29,13 +40,13 @@ def main() -> None:
     plots = list(figures(reference))
     for plot in plots:
         plot.save(docs / "figures")
-    for name, text in pages(reference, plots).items():
-        write_text(docs / name, text)
+    for path, text in pages(reference, plots).items():
+        write_text(path, text)
 
 
-def pages(reference: evidence.Reference, plots: list[Plot]) -> dict[str, str]:
+def pages(reference: evidence.Reference, plots: list[Plot]) -> dict[Path, str]:
     shown = {
-        plot.name: f"![{plot.caption}](figures/{plot.name}.png)\n\n"
+        plot.name: f"![{plot.name.replace('-', ' ')}](figures/{plot.name}.png)\n\n"
         f"*{plot.caption}* [PDF](figures/{plot.name}.pdf)"
         for plot in plots
     }
@@ -53,13 +64,21 @@ def pages(reference: evidence.Reference, plots: list[Plot]) -> dict[str, str]:
         "mladv_claims": mladv_claims,
         "adrodml": adrodml,
         "level_metric": level_metric,
+        "leaderboard": leaderboard,
+        "leaderboard_plots": leaderboard_plots,
         "api": api,
         "bayes": bayes_metric,
         "scores_table": scores_table,
         "keys_table": keys_table,
         "catalogue": catalogue(),
+        "methods": METHODS,
     }
-    return {name: environment.get_template(name).render() for name in environment.list_templates()}
+    return {
+        (ROOT if name == "README.md" else ROOT / "docs") / name: environment.get_template(
+            name
+        ).render()
+        for name in environment.list_templates()
+    }
 
 
 def figures(reference: evidence.Reference) -> Iterator[Plot]:
@@ -71,3 +90,4 @@ def figures(reference: evidence.Reference) -> Iterator[Plot]:
                 yield replace(plot, name=f"{name.partition('_')[0]}-{short}")
     yield from adrodml.figures(reference)
     yield level_metric.figure(reference)
+    yield from leaderboard_plots.figures(reference)

@@ -5,7 +5,7 @@ import json
 from pydantic import BaseModel
 
 from metricbench.data.schema import ColumnEntry, Split
-from metricbench.study.config import Choice, Config, DatasetEntry, MethodEntry, Variant
+from metricbench.study.config import Choice, Config, DatasetEntry, MethodEntry, Preparation, Variant
 from metricbench.tuning.own_score import OwnScore
 from metricbench.tuning.scores import SCORES
 
@@ -24,6 +24,8 @@ MODELS: dict[str, type[BaseModel]] = {
 def keys_table(name: str) -> str:
     lines = ["| Key | Default | Meaning |", "|---|---|---|"]
     for key, field in MODELS[name].model_fields.items():
+        if name == "variant" and key in Preparation.model_fields:
+            continue  # the data set's table has them
         if field.is_required():
             default = "required"
         else:

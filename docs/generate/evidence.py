@@ -101,3 +101,14 @@ def table(header: list[str], rows: Iterable[Iterable[str | Cell]]) -> str:
 def claims_table(claims: Iterable[Claim]) -> str:
     rows = ([Cell(claim.text), Cell(claim.verdict, True), Cell(claim.evidence)] for claim in claims)
     return table(["The paper's claim", "Here", "Evidence"], rows)
+
+
+def goals_table(goals: Iterable[tuple[str, str, bool]]) -> str:
+    rows = (
+        [goal, measured, "Met" if met else Cell("Missed", True)] for goal, measured, met in goals
+    )
+    return table(["Goal, set beforehand", "Measured", ""], rows)
+
+
+def less(ratio: float) -> str:
+    return f"{abs(1 - ratio):.1%} {'less' if ratio < 1 else 'more'}"

@@ -68,10 +68,12 @@ def _on_six_sets(study: Study) -> Iterator[Claim]:
     )
     yield judge("Ord-LMNN beats LMNN on Car", leads("ord_lmnn", "lmnn", ["car"]))
     yield judge(
-        "Ord-LMNN is worse than LMNN on the ambiguous sets", leads("lmnn", "ord_lmnn", AMBIGUOUS)
+        "Ord-LMNN is worse than LMNN on the ambiguous sets, LEV and SWD",
+        leads("lmnn", "ord_lmnn", AMBIGUOUS),
     )
     yield judge(
-        "DRIFT beats LMNN on the ambiguous sets", leads("drift", "lmnn", AMBIGUOUS, ("int",))
+        "DRIFT beats LMNN on the ambiguous sets, LEV and SWD",
+        leads("drift", "lmnn", AMBIGUOUS, ("int",)),
     )
     yield judge(
         "MLadv beats DRIFT, over the six sets",

@@ -1,8 +1,8 @@
 """Win rates, Elo, the table for a paper, and that every text has the report's own verdict."""
 
-import re
 import shutil
 import subprocess
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -14,9 +14,10 @@ from sklearn.linear_model import LogisticRegression
 from studies import ROOT
 
 from generate.evidence import Reference
-from generate.level_metric import boards
+from generate.leaderboard import boards
 from metricbench.report.latex import latex
 from metricbench.report.leaderboard import ranking, ranking_table
+from metricbench.report.plots.across import time_plot
 from metricbench.report.ranking import PRIOR_WINS, elo, rank_across
 from metricbench.report.tables import Cell, Table, main_tables
 
@@ -50,15 +51,30 @@ def test_elo_equals_logistic_regression_on_the_games(seed):
     np.testing.assert_allclose(elo(wins[None])[0], 1000 + 400 / np.log(10) * logits, atol=0.5)
 
 
-def test_the_report_the_docs_and_the_readme_find_the_same_leads():
+def test_the_report_and_the_docs_find_the_same_ranks_and_leads():
+    in_report, in_docs = ranking(REFERENCE["leaderboard_200"]), boards(REFERENCE).every
+    assert in_report.ranks.droplevel(1).to_dict() == pytest.approx(in_docs.by_loss.ranks.to_dict())
+    behind = {method for method, _ in in_report.behind_the_best}
+    assert behind == set(in_docs.rivals) - set(in_docs.not_beaten)
+
+
+def test_a_rare_failure_costs_all_its_split_and_a_frequent_one_costs_the_method_its_place():
     study = REFERENCE["leaderboard"]
-    behind = {study.method_title(*column) for column in ranking(study).behind_the_best}
-    in_docs = boards(REFERENCE)["all"].p
-    assert behind == set(in_docs.index[in_docs < 0.05])
-    claim = re.search(
-        r"significant\s+only\s+over\s+(.*?)\.\s", (ROOT / "README.md").read_text(), re.DOTALL
+    jobs = study.scores
+    split = (jobs["dataset"] == "car") & (jobs["seed"] == jobs["seed"].min())
+    failed = (split & (jobs["method"] == "nca")) | (
+        (jobs["dataset"] == "lev") & (jobs["method"] == "euclidean")
     )
-    assert set(re.split(r",\s+|\s+and\s+", claim[1])) == behind
+    gapped = replace(study, scores=jobs.assign(accuracy=jobs["accuracy"].mask(failed)))
+    plain = replace(study, scores=jobs[~split & (jobs["method"] != "euclidean")])
+    pd.testing.assert_frame_equal(ranking(gapped).table, ranking(plain).table)
+    assert ranking_table(gapped, ranking(gapped)).caption.endswith(
+        "results: Euclidean. Of the 170 splits, all go without the 1 that NCA did not finish."
+    )
+    found, expected = (time_plot(one).figure.axes[0].lines for one in (gapped, plain))
+    assert "NCA" in [line.get_label() for line in found]
+    for point, plain_point in zip(found, expected, strict=True):
+        np.testing.assert_allclose(point.get_xydata(), plain_point.get_xydata())
 
 
 def test_every_table_compiles_and_fits_the_page(tmp_path):

@@ -52,8 +52,8 @@ def test_a_rerun_gives_the_committed_score(name, method):
 
 
 def test_the_generated_pages_are_up_to_date():
-    for name, text in pages(REFERENCE, list(figures(REFERENCE))).items():
-        assert (ROOT / "docs" / name).read_text() == text, "run `make docs`"
+    for path, text in pages(REFERENCE, list(figures(REFERENCE))).items():
+        assert path.read_text() == text, "run `make docs`"
     assert STUB.read_text() == api.stub(), "run `make docs`"
 
 

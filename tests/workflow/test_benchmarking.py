@@ -18,16 +18,18 @@ def test_a_new_method_gets_its_place_on_the_leaderboard_and_nothing_else_is_fitt
     (tmp_path / "config.yaml").write_text(config)
     env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
     fitted = fits(run(tmp_path, commands, command=["sh", "-ec"], env=env))
-    assert (len(fitted), {name.split("/")[1] for name in fitted}) == (170, {"ridge_scores"})
+    assert (len(fitted), {name.split("/")[1] for name in fitted}) == (94, {"ridge_scores"})
 
     folder = tmp_path / "results" / "mine"
     ranking = pd.read_csv(folder / "ranking.csv", index_col="method")
-    published = load_results("leaderboard").scores.groupby("method")["accuracy"].mean()
-    assert len(ranking) == 12
+    stored = load_results("leaderboard_200").scores.query("seed in (300, 301)")
+    finished = stored.groupby(["dataset", "seed"]).filter(lambda jobs: all(jobs["status"] == "ok"))
+    published = finished.pivot_table("log_loss", "dataset", "method").mean()
+    assert len(ranking) == 17
     assert ranking["mean"]["level_metric"] == pytest.approx(published["level_metric"])
-    assert ranking["rank"]["ridge_scores"] < ranking["rank"]["euclidean"]
+    assert ranking["rank"]["ridge_scores"] < ranking["rank"]["gower"]
     assert (
-        f"Ridge scores & {100 * ranking['mean']['ridge_scores']:.1f} &"
+        f"Ridge scores & {ranking['mean']['ridge_scores']:.3f} &"
         in (folder / "ranking.tex").read_text()
     )
     assert {path.stem for path in folder.glob("plots/across/*.pdf")} == {"ranks", "elo", "time"}

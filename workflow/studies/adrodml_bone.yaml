@@ -22,6 +22,8 @@ variants:
   - {name: 50_rows, split: {train: 50, validation: 100, test: 100}}
   - {name: 110_rows, split: {train: 110, validation: 100, test: 100}}
   - {name: batch_norm, settings: {batch_norm: true}}
+  - {name: narrow_start, settings: {initial_scale: 0.1}}
+  - {name: narrow_batch_norm, settings: {initial_scale: 0.1, batch_norm: true}}
   - {name: decay_0.001, settings: {weight_decay: 0.001}}
   - {name: decay_0.01, settings: {weight_decay: 0.01}}
   - {name: rate_0.1, settings: {retention_rate: 0.1}}

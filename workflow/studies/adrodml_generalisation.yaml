@@ -7,7 +7,7 @@ datasets:
 encodings: [int]
 methods:
   - {name: normal_dml, settings: {learning_rate: 1e-4, gamma: 2, tol: 0}}
-seeds: [0, 1, 2, 3, 4]
+seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19]
 trials: 1
 ties: share
 score: accuracy
@@ -19,5 +19,7 @@ variants:
   - {name: 110_rows, split: {train: 110, validation: 100, test: 100}}
   - {name: plain}
   - {name: batch_norm, settings: {batch_norm: true}}
+  - {name: narrow_start, settings: {initial_scale: 0.1}}
+  - {name: narrow_batch_norm, settings: {initial_scale: 0.1, batch_norm: true}}
   - {name: decay_0.001, settings: {weight_decay: 0.001}}
   - {name: decay_0.01, settings: {weight_decay: 0.01}}

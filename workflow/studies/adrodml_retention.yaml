@@ -6,7 +6,7 @@ datasets:
 encodings: [int]
 methods:
   - {name: dml_cons, settings: {learning_rate: 1e-4, gamma: 2, tol: 0}}
-seeds: [0, 1, 2, 3, 4]
+seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19]
 trials: 1
 ties: share
 score: accuracy

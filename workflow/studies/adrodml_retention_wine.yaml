@@ -8,7 +8,7 @@ encodings: [int]
 methods:
   - name: dml_cons
     settings: {layer_sizes: [8, 4], learning_rate: 1e-3, gamma: 2, tol: 0, max_iter: 5000}
-seeds: [0, 1, 2, 3, 4]
+seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19]
 trials: 1
 ties: share
 score: accuracy

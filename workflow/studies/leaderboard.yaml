@@ -1,4 +1,4 @@
-# LevelMetric against its rivals. It was developed on the first nine sets, and on other seeds.
+# LevelMetric against its rivals, by accuracy. It was developed on the first nine sets, and on other seeds.
 name: leaderboard
 datasets: [car, nursery, hayes_roth, lymphography, lev, swd, era, cmc, german,
   esl, balance, breast, post_operative, flare, cleveland, dermatology, mammographic]

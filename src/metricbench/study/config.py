@@ -258,7 +258,7 @@ class Config(Strict):
     seeds: Annotated[list[Seed], SOME, DISTINCT]
     """One split of each data set per seed."""
     trials: Count
-    """The most settings that a job tries, after any pilot stage."""
+    """The most settings that a job tries, after any pilot stage such as MLadv's for its rate."""
     ties: Annotated[str, _one_of("tie rule", ("share", "first"))] = "share"
     """`share` or `first`: how kNN treats equal distances."""
     neighbors: Annotated[list[Count], SOME, DISTINCT] = [3]

@@ -88,8 +88,8 @@ def load_results(folder: str | PathLike[str]) -> Results:
     Parameters
     ----------
     folder : str or path-like
-        Such as "results/default"; or a published study's name, such as "leaderboard", which has
-        only scores and measures.
+        Such as "results/default"; or a published study's name, such as "leaderboard_200", which
+        has only scores and measures.
 
     Returns
     -------

@@ -1,0 +1,83 @@
+# The leaderboard: 200 training rows, or half the set, with tuning by folds inside them.
+# CatBoost needs `pip install catboost`.
+name: leaderboard_200
+datasets:
+  - {name: car, split: {train: 200, folds: 3}}
+  - {name: nursery, split: {train: 200, folds: 3}}
+  - {name: hayes_roth, split: {train: 66, folds: 3}}
+  - {name: lymphography, split: {train: 71, folds: 3}}
+  - {name: lev, split: {train: 200, folds: 3}}
+  - {name: swd, split: {train: 200, folds: 3}}
+  - {name: era, split: {train: 200, folds: 3}}
+  - {name: cmc, split: {train: 200, folds: 3}}
+  - {name: german, split: {train: 200, folds: 3}}
+  - {name: esl, split: {train: 200, folds: 3}}
+  - {name: balance, split: {train: 200, folds: 3}}
+  - {name: breast, split: {train: 138, folds: 3}}
+  - {name: post_operative, split: {train: 43, folds: 3}}
+  - {name: flare, split: {train: 200, folds: 3}}
+  - {name: cleveland, split: {train: 148, folds: 3}}
+  - {name: dermatology, split: {train: 179, folds: 3}}
+  - {name: mammographic, split: {train: 200, folds: 3}}
+  - {name: fair_redbook, split: {train: 200, folds: 3}}
+  - {name: ces11, split: {train: 200, folds: 3}}
+  - {name: vote92, split: {train: 200, folds: 3}}
+  - {name: wvs_usa, split: {train: 200, folds: 3}}
+  - {name: kakadu, split: {train: 200, folds: 3}}
+  - {name: jobs2, split: {train: 200, folds: 3}}
+  - {name: uk_smoking, split: {train: 200, folds: 3}}
+  - {name: aus_health, split: {train: 200, folds: 3}}
+  - {name: wisconsin, split: {train: 200, folds: 3}}
+  - {name: icu, split: {train: 100, folds: 3}}
+  - {name: strep_tb, split: {train: 53, folds: 3}}
+  - {name: indo_rct, split: {train: 200, folds: 3}}
+  - {name: std_reinfection, split: {train: 200, folds: 3}}
+  - {name: arrests, split: {train: 200, folds: 3}}
+  - {name: zoo, split: {train: 50, folds: 3}}
+  # The test sets. No method was developed on these.
+  - {name: fair_pt, split: {train: 200, folds: 3}}
+  - {name: chile, split: {train: 200, folds: 3}}
+  - {name: anes12_abortion, split: {train: 200, folds: 3}}
+  - {name: cces16, split: {train: 200, folds: 3}}
+  - {name: natural_park, split: {train: 156, folds: 3}}
+  - {name: gsoep_school, split: {train: 200, folds: 3}}
+  - {name: meps_insurance, split: {train: 200, folds: 3}}
+  - {name: guatemala_immun, split: {train: 200, folds: 3}}
+  - {name: hepatitis, split: {train: 77, folds: 3}}
+  - {name: birthwt, split: {train: 94, folds: 3}}
+  - {name: licorice, split: {train: 116, folds: 3}}
+  - {name: nhefs_death, split: {train: 200, folds: 3}}
+  - {name: house_votes, split: {train: 116, folds: 3}}
+  - {name: math_level, split: {train: 200, folds: 3}}
+  - {name: splice, split: {train: 200, folds: 3}}
+encodings: [tuned]
+methods:
+  - bayes_metric
+  - level_metric
+  - mladv
+  # To save time, ADroDML and ARML get fewer steps than by default, and higher rates for that.
+  - name: adrodml
+    settings: {max_iter: 300}
+    search: {learning_rate: {low: 3e-4, high: 3e-2, log: true}}
+  - name: arml
+    settings: {max_iter: 200}
+    search: {learning_rate: [0.0003, 0.001, 0.003, 0.01, 0.03]}
+  - lmnn_early
+  - nca
+  - modern_nca
+  - rfm
+  - rfm_distance
+  - gower
+  # The baselines get their whole grid in both encodings, so that no draw can weaken them.
+  - {name: logistic_regression, trials: 22}
+  - {name: ordinal_logistic, trials: 22}
+  - rbf_svm
+  - {name: random_forest, encodings: [int]}
+  - catboost
+seeds: [300, 301, 302, 303, 304]
+trials: 16
+ties: share
+score: log_loss
+neighbors: [3]
+measures: [certified]
+variants: []
