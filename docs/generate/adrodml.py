@@ -133,7 +133,12 @@ def _on_test_loss(reference: Reference) -> Iterator[Claim]:
         falls([(narrow, narrow_normalised)]),
         3,
     )
-    yield judge("The same, from the default start", falls([(plain, "batch_norm")]), 3)
+    yield judge(
+        "The same, against the plain network's default start",
+        falls([(plain, narrow_normalised)]),
+        3,
+    )
+    yield judge("The same, with both from the default start", falls([(plain, "batch_norm")]), 3)
     yield judge("Regularisation lowers it", falls([(plain, decay) for decay in decays]), 3)
     dropout, lowest = {}, {}
     for study, name in _by_rate(reference):
