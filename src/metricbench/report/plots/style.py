@@ -18,7 +18,7 @@ COLOURS = {name: method.colour for name, method in METHODS.items()} | {
 }
 OTHER_COLOURS = ("#77AADD", "#EE99AA", "#225555", "#6699CC", "#997700", "#994455", "#666633")
 CLASS_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
-MARKERS = "osD^vP*X"
+MARKERS = "osD^vP*Xph<>d"
 REGION_COLOURS = {"support": "#117733", "vulnerable": "#DDAA33", "robust": "#332288"}
 BAND = "Means over the splits, ± one standard error."
 DPI = 160
