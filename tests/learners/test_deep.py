@@ -12,7 +12,8 @@ from metricbench import ADroDML, DMLCons, NormalDML
 from metricbench.errors import InputError
 from metricbench.learners.deep import network
 from metricbench.learners.deep.bound import generalisation_bound
-from metricbench.learners.deep.training import Adam, Objective, Trainer
+from metricbench.learners.deep.compiled_steps import CompiledSteps
+from metricbench.learners.deep.training import Adam, Objective, Steps, Trainer
 from metricbench.study.jobs.measures.networks import curves
 
 X, y = numbers(n=90)
@@ -98,6 +99,27 @@ def test_both_steps_follow_the_gradient_of_a_plain_loop(rate):
         np.testing.assert_allclose(found, gradient, atol=1e-5)
     expected = torch.autograd.grad(objective(rates), rates)[0]
     np.testing.assert_allclose(trainer.rate_gradient(*batch), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "rate", "penalty", "decay"),
+    [([4, 7, 3], 0.6, 0.01, 0.0), ([4, 7, 3], 1.0, 0.0, 0.1), ([4, 5, 6, 2], 0.8, 0.02, 0.05)],
+)
+def test_the_compiled_steps_are_those_of_torch(sizes, rate, penalty, decay):
+    inputs, found = network.with_ones(torch.tensor(X, dtype=torch.float32)), []
+    for kind in (Steps, CompiledSteps):
+        trainer = Trainer(sizes, rate, Objective(1.5, penalty, False), seeded())
+        # Adam would make a full step of the rounding in a gradient that is truly 0.
+        trainer.weights[-1][:, -1] = 1.0
+        steps, batches = (
+            kind(trainer, inputs, torch.tensor(y), 0.01, decay),
+            trainer.batches(90, 20),
+        )
+        for _ in range(15):
+            steps.update_weights(next(batches))
+        found.append([*trainer.weights, steps.rate_gradient(next(batches))])
+    for expected, compiled in zip(*found, strict=True):
+        np.testing.assert_allclose(compiled, expected, atol=2e-5)
 
 
 def test_adam_is_pytorchs():

@@ -379,11 +379,19 @@ METHODS = {
     ),
     "itml": _method(
         "ITML",
-        "external.metric_learn:MetricLearnITML",
-        "itml_space",
+        "itml:ITML",
         exported=False,
         reference="Davis, Kulis, Jain, Sra and Dhillon (2007). Information-theoretic metric "
         "learning. ICML.",
+    ),
+    "lfda": _method(
+        "LFDA",
+        "lfda:LFDA",
+        exported=False,
+        cost=Cost(per_pair=1e-8, per_cubed_column=2e-9, grid=8, floats_per_pair=4),
+        reference="Sugiyama (2007). Dimensionality reduction of multimodal labeled data by local "
+        "Fisher discriminant analysis. JMLR 8.",
+        note="With a ridge on the scatter within classes, which one-hot columns make singular.",
     ),
     "mlkr": _method(
         "MLKR",

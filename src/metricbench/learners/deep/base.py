@@ -14,11 +14,13 @@ from metricbench._utils.checks import COUNT, NON_NEGATIVE, POSITIVE, Each, Limit
 from metricbench.errors import InputError
 from metricbench.learners.base import COLLAPSED, EmbeddingLearner
 from metricbench.learners.deep import network
+from metricbench.learners.deep.compiled_steps import CompiledSteps
 from metricbench.learners.deep.distance import Network, unit_inputs
 from metricbench.learners.deep.training import (
     LOWEST_RATE,
     Adam,
     Objective,
+    Steps,
     Trainer,
     flushing_denormals,
 )
@@ -126,8 +128,9 @@ class DeepLearner(ClassNamePrefixFeaturesOutMixin, EmbeddingLearner):
     def _train(
         self, trainer: Trainer, inputs: Tensor, codes: Tensor, watched: list[tuple[Tensor, Tensor]]
     ) -> None:
-        batches = trainer.batches(inputs, codes, int(self.batch_size))
-        on_weights = Adam(trainer.weights, float(self.learning_rate), float(self.weight_decay))
+        batches = trainer.batches(len(inputs), int(self.batch_size))
+        kind = CompiledSteps if inputs.is_cpu and not self.batch_norm else Steps
+        stepper = kind(trainer, inputs, codes, float(self.learning_rate), float(self.weight_decay))
         on_rates = Adam([trainer.rates], float(self.retention_learning_rate), 0.0)
         watched = [(rows, network.pair_signs(classes)) for rows, classes in watched]
         steps, losses, objectives, rates = [0], [], [], []
@@ -150,9 +153,9 @@ class DeepLearner(ClassNamePrefixFeaturesOutMixin, EmbeddingLearner):
                 break
             steps.append(min(steps[-1] + WEIGHT_STEPS, int(self.max_iter)))
             for batch in islice(batches, steps[-1] - steps[-2]):
-                on_weights.step(trainer.weight_gradients(*batch))
+                stepper.update_weights(batch)
             for batch in islice(batches, RATE_STEPS if self.retention_learning_rate else 0):
-                on_rates.step([trainer.rate_gradient(*batch)])
+                on_rates.step([stepper.rate_gradient(batch)])
                 trainer.rates.clamp_(LOWEST_RATE, 1)
         if _extent(inputs, weights) < COLLAPSED * starting_extent:
             raise FloatingPointError(

@@ -50,10 +50,17 @@ def with_normalisation_folded(inputs: Tensor, weights: list[Tensor]) -> list[Ten
 
 def draw_mask(W: Tensor, rate: float, generator: torch.Generator) -> Tensor:
     """Draw ones and zeros in W's shape: a one with probability `rate`, to the nearest 2^-16."""
-    # A draw costs the same whatever its size, so each 64 bits decide four weights.
-    bits = torch.empty(-(-W.numel() // 4), dtype=torch.int64)
-    draws = bits.random_(-(2**63), None, generator=generator).view(torch.int16)
+    draws = draw_bits(room_for_mask(W), generator).view(torch.int16)
     return draws[: W.numel()].view(W.shape).to(W).lt_(round(rate * 2**16) - 2**15)
+
+
+def room_for_mask(W: Tensor) -> Tensor:
+    """Make room for 16 bits a weight. A draw costs the same whatever its size, so it takes 64."""
+    return torch.zeros(-(-W.numel() // 4), dtype=torch.int64)
+
+
+def draw_bits(bits: Tensor, generator: torch.Generator) -> Tensor:
+    return bits.random_(-(2**63), None, generator=generator)
 
 
 def pair_signs(codes: Tensor) -> Tensor:

@@ -11,6 +11,7 @@ from torch.optim.adam import adam
 from metricbench.learners.deep import network
 
 LOWEST_RATE = 0.05  # the regulariser's gradient in a rate is infinite at 0
+ADAM_DECAYS, ADAM_FLOOR = (0.9, 0.999), 1e-8
 
 
 @contextmanager
@@ -49,8 +50,8 @@ class Adam:
     def step(self, gradients: list[Tensor]) -> None:
         adam(
             self.tensors, gradients, self._means, self._squares, [], self._steps,
-            fused=True, amsgrad=False, maximize=False, beta1=0.9, beta2=0.999, eps=1e-8,
-            lr=self.learning_rate, weight_decay=self.weight_decay,
+            fused=True, amsgrad=False, maximize=False, beta1=ADAM_DECAYS[0], beta2=ADAM_DECAYS[1],
+            eps=ADAM_FLOOR, lr=self.learning_rate, weight_decay=self.weight_decay,
         )  # fmt: skip
 
 
@@ -72,13 +73,12 @@ class Trainer:
         self.weights = [W.to(device) for W in network.initial_weights(sizes, generator)]
         self.rates = torch.full([len(self.weights)], rate, device=device)
 
-    def batches(self, inputs: Tensor, codes: Tensor, size: int) -> Iterator[tuple[Tensor, Tensor]]:
-        """Yield rows and their pairs' signs, in shuffled passes without end."""
-        size = min(size, len(inputs))
+    def batches(self, n_rows: int, size: int) -> Iterator[Tensor]:
+        """Yield the rows of each batch, in shuffled passes without end."""
+        size = min(size, n_rows)
         while True:
-            order = torch.randperm(len(inputs), generator=self.generator).to(inputs.device)
-            for rows in order[: len(order) // size * size].view(-1, size):
-                yield inputs.index_select(0, rows), network.pair_signs(codes[rows])
+            order = torch.randperm(n_rows, generator=self.generator).to(self.rates.device)
+            yield from order[: n_rows // size * size].view(-1, size)
 
     def weight_gradients(self, inputs: Tensor, signs: Tensor) -> list[Tensor]:
         """Give the weights' gradients under one mask, which both ends of a pair then share."""
@@ -124,3 +124,22 @@ class Trainer:
 
     def _scaled(self, rates: Tensor) -> list[Tensor]:
         return [W * rate for W, rate in zip(self.weights, rates, strict=True)]
+
+
+class Steps:
+    """The two steps on a batch of the training rows, in PyTorch."""
+
+    def __init__(
+        self, trainer: Trainer, inputs: Tensor, codes: Tensor, learning_rate: float, decay: float
+    ) -> None:
+        self.trainer, self.inputs, self.codes = trainer, inputs, codes
+        self.adam = Adam(trainer.weights, learning_rate, decay)
+
+    def update_weights(self, rows: Tensor) -> None:
+        self.adam.step(self.trainer.weight_gradients(*self._batch(rows)))
+
+    def rate_gradient(self, rows: Tensor) -> Tensor:
+        return self.trainer.rate_gradient(*self._batch(rows))
+
+    def _batch(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        return self.inputs.index_select(0, rows), network.pair_signs(self.codes[rows])

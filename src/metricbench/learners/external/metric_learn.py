@@ -1,4 +1,4 @@
-"""The metric-learn package's LMNN, ITML and MLKR, made to take the tables of a study."""
+"""The metric-learn package's LMNN and MLKR, made to take the tables of a study."""
 
 from typing import Any, ClassVar
 
@@ -9,7 +9,6 @@ from metricbench._utils.checks import COUNT, POSITIVE, SHARE, Limits, learnable_
 from metricbench._utils.metric_learn_package import metric_learn_package
 from metricbench.features.layout import Layout
 from metricbench.learners.base import MahalanobisLearner
-from metricbench.learners.gmml import random_pairs
 from metricbench.learners.scaling import number_scales
 from metricbench.learners.space import Stage
 
@@ -39,29 +38,6 @@ class MetricLearnLMNN(MahalanobisLearner):
                 regularization=1 - self.mu,
             )
             M = learner.fit(X[kept], codes[kept]).get_mahalanobis_matrix()
-        self._set_metric(M)
-
-
-class MetricLearnITML(MahalanobisLearner):
-    """metric-learn's ITML on random pairs, without the pairs of equal rows that it divides by."""
-
-    _limits: ClassVar[Limits] = {"gamma": POSITIVE}
-
-    def __init__(self, gamma: float = 1.0, random_state: Any = None) -> None:
-        self.gamma = gamma
-        self.random_state = random_state
-
-    def _fit(self, X: Floats, codes: Ints) -> None:
-        first, second = random_pairs(codes, 40, self.random_state)
-        distances = np.sum((X[first] - X[second]) ** 2, axis=1)
-        apart, M = distances > 0, np.eye(X.shape[1])
-        labels = np.where(codes[first] == codes[second], 1, -1)[apart]
-        if len(set(labels)) == 2:
-            pairs = np.stack([X[first], X[second]], axis=1)[apart]
-            # ITML bounds squared distances, but metric-learn's default takes plain ones.
-            bounds = np.percentile(distances[apart], [5, 95])
-            learner = metric_learn_package().ITML(gamma=self.gamma)
-            M = learner.fit(pairs, labels, bounds=bounds).get_mahalanobis_matrix()
         self._set_metric(M)
 
 
@@ -96,7 +72,3 @@ def mlkr_space(X: Floats, y: Floats, layout: Layout) -> list[Stage]:
 
 def lmnn_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
     return [Stage({"mu": [0.1, 0.3, 0.5, 0.7, 0.9]})]
-
-
-def itml_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
-    return [Stage({"gamma": [0.01, 0.1, 1.0, 10.0]})]
