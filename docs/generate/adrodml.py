@@ -19,10 +19,10 @@ from generate.mladv_claims import bound_claim
 from metricbench.report.plots.losses import draw_curves
 from metricbench.report.plots.style import (
     BAND,
-    MARKERS,
     Plot,
-    colour_of,
+    drawn_as,
     line_with_band,
+    look_of,
     panels,
     shared_legend,
 )
@@ -206,7 +206,7 @@ def figures(reference: Reference) -> Iterator[Plot]:
                     run["step"],
                     run["value"],
                     line,
-                    color=colour_of("adrodml"),
+                    color=look_of("adrodml").colour,
                     linewidth=int(layer),
                     label=f"Layer {layer}",
                 )
@@ -220,27 +220,15 @@ def _by_method(reference: Reference, name: str, xlabel: str, ylabel: str, file: 
     figure, all_axes = panels(3, 3, (2.9, 2.6))
     for axes, (study, dataset) in zip(all_axes, _tuned(reference), strict=True):
         found = rows_of(study.measures, measure=name, dataset=dataset)
-        for marker, (method, runs) in zip(MARKERS, found.groupby("method"), strict=False):
+        for method, runs in found.groupby("method"):
             values = runs.pivot(index="step", columns="seed", values="value").ffill()
             label = study.method_title(method).replace("raw_features", "Raw features")
+            look = drawn_as(method) | {"label": label}
             if xlabel == "K":
-                line_with_band(
-                    axes,
-                    100 * values.loc[list(KS)].stack(),
-                    colour_of(method),
-                    marker=marker,
-                    label=label,
-                )
+                line_with_band(axes, 100 * values.loc[list(KS)].stack(), **look)
                 axes.set_xticks(KS)
             else:
-                line_with_band(
-                    axes,
-                    values.stack(),
-                    colour_of(method),
-                    marker=marker,
-                    markevery=10,
-                    label=label,
-                )
+                line_with_band(axes, values.stack(), markevery=10, **look)
         axes.set(title=study.dataset_title(dataset), xlabel=xlabel, ylabel=ylabel)
     shared_legend(figure)
     return Plot(file, f"{ylabel} of the tuned methods. {BAND}", figure)

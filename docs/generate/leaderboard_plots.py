@@ -8,7 +8,7 @@ import pandas as pd
 from generate.evidence import Reference, table
 from generate.leaderboard import STUDY, Board, title, titles
 from metricbench.report.plots.across import time_plot
-from metricbench.report.plots.style import MARKERS, Plot, colour_of, panels, shared_legend
+from metricbench.report.plots.style import Plot, drawn_as, panels, shared_legend
 
 SIZES_STUDY, STUDY_ROWS = "leaderboard_sizes", 200
 
@@ -53,8 +53,8 @@ def _curves(sizes: dict[int, Board]) -> Plot:
     figure, all_axes = panels(len(curves), 3, (3.0, 2.9))
     for axes, (label, points) in zip(all_axes, curves.items(), strict=True):
         values = pd.DataFrame(points, list(sizes))
-        for method, marker in zip(order, MARKERS, strict=False):
-            axes.plot(values[method], marker=marker, color=colour_of(method), label=title(method))
+        for method in order:
+            axes.plot(values[method], label=title(method), **drawn_as(method))
         axes.set(xscale="log", xlabel="Training rows", title=label)
         axes.set_xticks(list(sizes), list(map(str, sizes)))
         axes.minorticks_off()

@@ -1,6 +1,7 @@
-"""The rivals that classify by themselves: ordinal logistic regression and the SVM."""
+"""The rivals that classify by themselves: the logistic regressions, the SVM and the average."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from made_up import answers, numbers
 from scipy.optimize import minimize
@@ -8,8 +9,9 @@ from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
+from metricbench.data.encoder import Encoder
 from metricbench.learners.calibration import Calibrator
-from metricbench.learners.external import whitened_logistic
+from metricbench.learners.external import averaged, whitened_logistic
 from metricbench.learners.external.svm import CalibratedSVM
 from metricbench.learners.folds import held_out_masks
 from metricbench.learners.ordinal_logistic import OrdinalLogisticRegression
@@ -115,3 +117,28 @@ def test_the_whitened_solver_leaves_other_settings_to_scikit_learn():
     ours = whitened_logistic.LogisticRegression(solver="whitened", fit_intercept=False).fit(X, y)
     theirs = LogisticRegression(solver="newton-cg", fit_intercept=False).fit(X, y)
     np.testing.assert_array_equal(ours.predict_proba(X), theirs.predict_proba(X))
+
+
+def test_the_average_is_of_the_best_logistic_regression_and_the_trees(monkeypatch):
+    """Only the middle level predicts the class, so its rank cannot and `bin` columns must win."""
+    monkeypatch.setattr(averaged, "CatBoost", lambda random_state: Halves())
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"pain": pd.Categorical(rng.integers(0, 3, 300), ordered=True)})
+    y = (frame["pain"] == 1).to_numpy() ^ (rng.random(300) < 0.1)
+    ranks, runs = (Encoder.fitted(frame.items(), name, False) for name in ("int", "bin"))
+    X, steps = ranks.encode(frame.items()), runs.encode(frame.items())
+    fitted = averaged.LogisticAndCatBoost(ranks.layout, 0).fit(X, y)
+    logistic = LogisticRegression(C=fitted.logistic_.C, tol=1e-8).fit(steps, y)
+    expected = (logistic.predict_proba(steps) + 0.5) / 2
+    np.testing.assert_allclose(fitted.predict_proba(X), expected, atol=1e-3)
+    assert fitted.logistic_.C >= 1
+
+
+class Halves:
+    """Stands in for CatBoost, which is an optional package."""
+
+    def fit(self, *arguments):
+        return self
+
+    def predict_proba(self, X):
+        return np.full((len(X), 2), 0.5)

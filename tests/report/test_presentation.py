@@ -5,10 +5,13 @@ import pandas as pd
 import pytest
 from studies import SMALL
 
+from metricbench.learners.registry import METHODS
 from metricbench.report.guessing import AgainstGuessing
 from metricbench.report.latex import latex
+from metricbench.report.plots.across import time_plot
 from metricbench.report.plots.changed_answers import robustness_plots
 from metricbench.report.plots.comparison import score_plots
+from metricbench.report.plots.style import OTHER_MARKERS
 from metricbench.report.score_titles import ShownScore
 from metricbench.report.side_tables import confusion_table, score_tables
 from metricbench.report.study import CELL, Study
@@ -154,6 +157,29 @@ def test_the_robustness_plot_has_each_methods_means_in_percent():
     )
     (plot,) = robustness_plots(replace(study, measures=short))
     assert "For Frail there is no bound, so the curve stops" in plot.caption
+
+
+def test_a_method_has_one_look_whatever_else_is_in_the_study():
+    def looks(*methods):
+        study = study_of("accuracy", **{name: [0.5, 0.6] for name in methods})
+        study.scores["search_seconds"] = 1.0
+        dots, times = (one.figure.axes[0] for one in (*score_plots(study), time_plot(study)))
+        means = [bars.lines[0] for bars in dots.containers]
+        first, second = (
+            {(line.get_color(), line.get_marker()) for line in lines}
+            for lines in (means, times.lines[: len(methods)])
+        )
+        assert first == second
+        return first
+
+    assert looks("mladv", "mine") < looks("aml", "drift", "mine", "mladv")
+
+
+@pytest.mark.parametrize("outcome", ["classes", "numbers", "none"])
+def test_no_two_methods_of_an_outcome_look_alike(outcome):
+    looks = [method.look for method in METHODS.values() if outcome in method.outcomes]
+    assert len(set(looks)) == len(looks)
+    assert not {look.marker for look in looks} & set(OTHER_MARKERS)
 
 
 def test_text_is_escaped_for_latex_and_markdown():

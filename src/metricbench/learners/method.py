@@ -67,6 +67,14 @@ ROUGH_COST = Cost(seconds=0.05, per_cell=2e-5, per_pair=2e-7)
 
 
 @dataclass(frozen=True)
+class Look:
+    """How every plot draws a method, in Matplotlib's notation."""
+
+    colour: str
+    marker: str
+
+
+@dataclass(frozen=True)
 class Method:
     title: str
     estimator: str
@@ -96,7 +104,7 @@ class Method:
     """The extra that installs the optional package that it needs."""
     gpu: bool = False
     cost: Cost = ROUGH_COST
-    colour: str | None = None
+    look: Look | None = None
     reference: str = ""
     """For the report's paragraph on methods to cite."""
     note: str = ""

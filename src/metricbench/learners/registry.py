@@ -1,12 +1,13 @@
 """The built-in methods, as plain data: naming one imports no numeric library.
 
 The colours are Okabe and Ito's, then Paul Tol's: both palettes are safe for colour-blind readers.
+There are more methods than colours that can be told apart, so like colours get unlike markers.
 """
 
 from dataclasses import replace
 from typing import Any
 
-from metricbench.learners.method import ROUGH_COST, Cost, Method
+from metricbench.learners.method import ROUGH_COST, Cost, Look, Method
 
 # The class that reads each kind of distance or classifier in a model's file.
 STORED_CLASSES = {
@@ -85,7 +86,7 @@ METHODS = {
         **FIXED,
         stored_as="formula",
         cost=Cost(per_cell=1e-7, per_pair=2e-9),
-        colour="#666666",
+        look=Look("#666666", "s"),
     ),
     "bayes_metric": _method(
         "BayesMetric",
@@ -108,7 +109,7 @@ METHODS = {
             per_batch_pair=5e-7,
             floats_per_row_and_class=160,
         ),
-        colour="#BB5566",
+        look=Look("#BB5566", "o"),
         note="A Gaussian-process classifier with a softmax likelihood. Its kernel is a linear plus "
         "a squared-exponential one, on standardised indicators, lines and piecewise-linear steps, "
         "with a relevance for each question. The posterior is a Gaussian approximation. The "
@@ -126,17 +127,17 @@ METHODS = {
         cost=Cost(
             per_cell=2.5e-6, per_pair=3e-9, per_row_and_class=3e-5, floats_per_row_and_class=15
         ),
-        colour="#004488",
+        look=Look("#004488", "D"),
     ),
     "lmnn": _method(
-        "LMNN", "lmnn:LMNN", records=("objective",), colour="#0072B2", reference=WEINBERGER
+        "LMNN", "lmnn:LMNN", records=("objective",), look=Look("#0072B2", "^"), reference=WEINBERGER
     ),
     "lmnn_nearest": _method(
         "LMNN-nearest",
         "lmnn:LMNN",
         settings={"n_impostors": 10},
         records=("objective",),
-        colour="#56B4E9",
+        look=Look("#56B4E9", "<"),
         reference=WEINBERGER,
         note="LMNN on the triplets that MLadv uses: only each row's 10 nearest impostors.",
     ),
@@ -146,7 +147,7 @@ METHODS = {
         "early_space",
         settings={"n_impostors": 10},
         records=("objective",),
-        colour="#6A3D9A",
+        look=Look("#6A3D9A", "v"),
         reference=WEINBERGER,
         note="LMNN on each row's 10 nearest impostors, with the number of steps in its search.",
     ),
@@ -163,7 +164,7 @@ METHODS = {
             without_racing=6,
             floats_per_squared_column=12,
         ),
-        colour="#D55E00",
+        look=Look("#D55E00", "P"),
         reference="Yang, Dong, Guo and Xue (2020). Metric learning for categorical and ambiguous "
         "features: an adversarial method. ECML PKDD.",
     ),
@@ -184,7 +185,7 @@ METHODS = {
             without_racing=3,
             floats_per_squared_column=70,
         ),
-        colour="#009E73",
+        look=Look("#009E73", ">"),
         reference="Shi, Li and Sha (2016). Metric learning for ordinal data. AAAI.",
         note="A reconstruction from an author's draft code. It assumes MLadv's triplets, a margin "
         "of 1 and fixed one-hot nominal columns, and fits the metric and thresholds together.",
@@ -193,7 +194,7 @@ METHODS = {
         "DRIFT",
         "drift:DRIFT",
         records=("objective",),
-        colour="#E69F00",
+        look=Look("#E69F00", "d"),
         reference="Ye, Zhan, Si and Jiang (2017). Learning Mahalanobis distance metric: "
         "considering instance disturbance helps. IJCAI.",
         note="A reconstruction that no formula or code of its authors confirms. It assumes a "
@@ -203,7 +204,7 @@ METHODS = {
         "AML",
         "aml:AML",
         records=("objective",),
-        colour="#CC79A7",
+        look=Look("#CC79A7", "X"),
         reference="Chen et al. (2018). Adversarial metric learning. IJCAI.",
         note="A reimplementation of its authors' program, with the exact gradient. The number of "
         "pairs and the grid are assumed.",
@@ -212,14 +213,16 @@ METHODS = {
         "ARML",
         "arml:ARML",
         records=("objective",),
-        colour="#DDAA33",
+        look=Look("#DDAA33", "p"),
         reference="Wang et al. (2020). Provably robust metric learning. NeurIPS.",
         note="A reimplementation of its authors' program. They tune nothing; the grid is ours.",
     ),
-    "normal_dml": _method("NormalDML", "deep.methods:NormalDML", colour="#332288", **NETWORK),
-    "dml_cons": _method("DMLCons", "deep.methods:DMLCons", colour="#44AA99", **NETWORK),
+    "normal_dml": _method(
+        "NormalDML", "deep.methods:NormalDML", look=Look("#332288", "<"), **NETWORK
+    ),
+    "dml_cons": _method("DMLCons", "deep.methods:DMLCons", look=Look("#44AA99", "h"), **NETWORK),
     "adrodml": _method(
-        "ADroDML", "deep.methods:ADroDML", "adaptive_space", colour="#882255", **NETWORK
+        "ADroDML", "deep.methods:ADroDML", "adaptive_space", look=Look("#882255", "^"), **NETWORK
     ),
     "modern_nca": _method(
         "ModernNCA",
@@ -228,7 +231,7 @@ METHODS = {
         stored_as="periodic_network",
         records=("objective",),
         cost=Cost(seconds=0.05, per_cell=2e-5, per_pair=1e-6),
-        colour="#EE7733",
+        look=Look("#EE7733", "s"),
         reference="Ye, Yin, Zhan and Chao (2025). Revisiting nearest neighbor for tabular data: a "
         "deep tabular baseline two decades later. ICLR.",
         note="A reimplementation. It stops by a fifth of its training rows, and its soft vote is "
@@ -238,7 +241,7 @@ METHODS = {
         "RFM's distance",
         "rfm.estimators:RFM",
         cost=Cost(per_pair=4e-7, floats_per_pair=9),
-        colour="#33BBEE",
+        look=Look("#33BBEE", "o"),
         reference=RADHAKRISHNAN,
         note="A reimplementation. Neighbours vote under the machine's metric.",
     ),
@@ -254,7 +257,7 @@ METHODS = {
         ),
         **CLASSIFIER,
         cost=Cost(per_pair=1.2e-6, floats_per_pair=9),
-        colour="#0077BB",
+        look=Look("#0077BB", "h"),
         reference=RADHAKRISHNAN,
         note="A reimplementation. Four folds of its training rows choose the number of updates, "
         "and calibrate its kernel predictor.",
@@ -276,7 +279,7 @@ METHODS = {
         input="int",
         **CLASSIFIER,
         cost=Cost(per_cell=6e-8, per_changed_pair=5e-9),
-        colour="#000000",
+        look=Look("#000000", "X"),
     ),
     "mean": _method(
         "Mean",
@@ -286,11 +289,25 @@ METHODS = {
         input="int",
         **CLASSIFIER,
         cost=Cost(per_cell=6e-8),
-        colour="#000000",
+        look=Look("#000000", "X"),
     ),
-    "hamming": _method("Hamming", "fixed:Hamming", None, input="int", stored_as="formula", **FIXED),
+    "hamming": _method(
+        "Hamming",
+        "fixed:Hamming",
+        None,
+        input="int",
+        stored_as="formula",
+        **FIXED,
+        look=Look("#BBBBBB", "D"),
+    ),
     "manhattan": _method(
-        "Manhattan", "fixed:Manhattan", None, input="int", stored_as="formula", **FIXED
+        "Manhattan",
+        "fixed:Manhattan",
+        None,
+        input="int",
+        stored_as="formula",
+        **FIXED,
+        look=Look("#888888", "d"),
     ),
     "gower": _method(
         "Gower",
@@ -301,7 +318,7 @@ METHODS = {
         takes_gaps=True,
         stored_as="gower",
         cost=Cost(per_cell=1e-7, per_pair_and_question=5e-10, per_changed_pair=8e-8),
-        colour="#999933",
+        look=Look("#999933", "v"),
         reference="Gower (1971). A general coefficient of similarity and some of its properties. "
         "Biometrics 27.",
         note="A fixed distance: the mean of the differences in the questions that both rows "
@@ -314,11 +331,13 @@ METHODS = {
         cost=Cost(
             per_cell=3e-6, per_pair=5e-9, per_cubed_column=7e-10, floats_per_squared_column=10
         ),
-        colour="#DC3220",
+        look=Look("#DC3220", "h"),
         note="It needs no outcome. It compares rows by their answers, by what their other answers "
         "predict for each question, and by their latent classes.",
     ),
-    "balanced_gower": _unsupervised("Balanced Gower", "balanced_gower:BalancedGower", "gower"),
+    "balanced_gower": _unsupervised(
+        "Balanced Gower", "balanced_gower:BalancedGower", "gower", look=Look("#999933", "^")
+    ),
     "total_variation": _unsupervised(
         "Total variation",
         "lookup:TotalVariation",
@@ -326,21 +345,34 @@ METHODS = {
         reference="Ahmad and Dey (2007). A method to compute distance between two categorical "
         "values of same attribute in unsupervised learning for categorical data set. Pattern "
         "Recognition Letters 28.",
+        look=Look("#44AA99", "P"),
     ),
-    "lin": _unsupervised("Lin", "lookup:Lin", "lookup", reference=BORIAH),
-    "iof": _unsupervised("Inverse occurrence frequency", "lookup:IOF", "lookup", reference=BORIAH),
-    "goodall3": _unsupervised("Goodall 3", "lookup:Goodall3", "lookup", reference=BORIAH),
+    "lin": _unsupervised(
+        "Lin", "lookup:Lin", "lookup", reference=BORIAH, look=Look("#332288", ">")
+    ),
+    "iof": _unsupervised(
+        "Inverse occurrence frequency",
+        "lookup:IOF",
+        "lookup",
+        reference=BORIAH,
+        look=Look("#88CCEE", "v"),
+    ),
+    "goodall3": _unsupervised(
+        "Goodall 3", "lookup:Goodall3", "lookup", reference=BORIAH, look=Look("#AA4499", "p")
+    ),
     "famd": _unsupervised(
         "FAMD",
         "famd:FAMD",
         "answer_map",
         cost=Cost(per_cell=3e-7, per_pair=5e-9, per_cubed_column=2e-10),
+        look=Look("#117733", "D"),
     ),
     "latent_classes": _unsupervised(
         "Latent classes",
         "latent_classes:LatentClasses",
         "answer_map",
         cost=Cost(per_cell=5e-6, per_pair=5e-9),
+        look=Look("#DDAA33", "o"),
     ),
     "mvdm": _method(
         "MVDM",
@@ -348,14 +380,14 @@ METHODS = {
         input="int",
         stored_as="formula",
         cost=Cost(per_cell=1.5e-7, per_pair_and_question=1.3e-9, per_changed_pair=9e-8, grid=8),
-        colour="#AA4499",
+        look=Look("#AA4499", "d"),
         reference="Cost and Salzberg (1993). A weighted nearest neighbor algorithm for learning "
         "with symbolic features. Machine Learning 10.",
     ),
     "gmml": _method(
         "GMML",
         "gmml:GMML",
-        colour="#88CCEE",
+        look=Look("#88CCEE", "D"),
         reference="Zadeh, Hosseini and Sra (2016). Geometric mean metric learning. ICML.",
     ),
     "nca": _method(
@@ -365,7 +397,7 @@ METHODS = {
         settings={"init": "identity"},
         cost=replace(ROUGH_COST, floats_per_pair=5),
         exported=False,
-        colour="#CC6677",
+        look=Look("#CC6677", "<"),
         reference="Goldberger, Hinton, Roweis and Salakhutdinov (2005). Neighbourhood components "
         "analysis. Advances in Neural Information Processing Systems 17.",
         note="scikit-learn's, from the identity, with its number of steps in the search.",
@@ -376,6 +408,7 @@ METHODS = {
         "lmnn_space",
         exported=False,
         reference=WEINBERGER,
+        look=Look("#0072B2", "d"),
     ),
     "itml": _method(
         "ITML",
@@ -383,6 +416,7 @@ METHODS = {
         exported=False,
         reference="Davis, Kulis, Jain, Sra and Dhillon (2007). Information-theoretic metric "
         "learning. ICML.",
+        look=Look("#117733", "p"),
     ),
     "lfda": _method(
         "LFDA",
@@ -392,6 +426,7 @@ METHODS = {
         reference="Sugiyama (2007). Dimensionality reduction of multimodal labeled data by local "
         "Fisher discriminant analysis. JMLR 8.",
         note="With a ridge on the scatter within classes, which one-hot columns make singular.",
+        look=Look("#663333", "P"),
     ),
     "mlkr": _method(
         "MLKR",
@@ -400,7 +435,7 @@ METHODS = {
         outcomes={"numbers": {}},
         exported=False,
         cost=Cost(per_pair=6e-7, grid=8, floats_per_pair=5),
-        colour="#CC6677",
+        look=Look("#CC6677", "<"),
         reference="Weinberger and Tesauro (2007). Metric learning for kernel regression. AISTATS.",
         note="metric-learn's, with its start and its number of steps in the search.",
     ),
@@ -423,7 +458,7 @@ METHODS = {
             grid=11,
             without_racing=5,
         ),
-        colour="#663333",
+        look=Look("#663333", "s"),
         note="A model of main effects with a ridge penalty, whose strength 1/C is in the search. "
         "It takes each number, standardised, as a straight line.",
     ),
@@ -437,14 +472,14 @@ METHODS = {
         reference=SCIKIT_LEARN,
         exported=False,
         cost=Cost(seconds=0.003, per_cell=3e-8, per_gram_term=1e-10, grid=13),
-        colour="#663333",
+        look=Look("#663333", "s"),
     ),
     "ordinal_logistic": _method(
         "Ordinal logistic regression",
         "ordinal_logistic:OrdinalLogisticRegression",
         **CLASSIFIER | {"stored_as": "proportional_odds"},
         cost=Cost(per_cell=1e-6, grid=11),
-        colour="#EE99AA",
+        look=Look("#EE99AA", "D"),
         reference="McCullagh (1980). Regression models for ordinal data. JRSS B 42.",
         note="A proportional-odds model of main effects, with a ridge penalty as in logistic "
         "regression, which it becomes where the classes have no order.",
@@ -454,7 +489,7 @@ METHODS = {
         "external.svm:CalibratedSVM",
         **CLASSIFIER,
         cost=Cost(seconds=0.02, per_pair=1e-7, floats_per_pair=2),
-        colour="#225555",
+        look=Look("#225555", "p"),
         reference=SCIKIT_LEARN,
         note="Five folds of its training rows calibrate its probabilities.",
     ),
@@ -468,7 +503,7 @@ METHODS = {
         settings={"n_estimators": 200},
         **CLASSIFIER,
         reference=SCIKIT_LEARN,
-        colour="#117733",
+        look=Look("#117733", "^"),
     ),
     "catboost": _method(
         "CatBoost",
@@ -479,11 +514,23 @@ METHODS = {
         votes_itself=True,
         **CLASSIFIER,
         extra="catboost",
-        colour="#997700",
+        look=Look("#997700", "X"),
         reference="Prokhorenkova et al. (2018). CatBoost: unbiased boosting with categorical "
         "features. NeurIPS.",
         note="Four folds of its training rows choose the depth and the number of trees, and their "
         "models are averaged.",
+    ),
+    "logistic_catboost": _method(
+        "Logistic + CatBoost",
+        "external.averaged:LogisticAndCatBoost",
+        None,
+        input="int",
+        votes_itself=True,
+        **CLASSIFIER,
+        extra="catboost",
+        look=Look("#004488", "P"),
+        note="The mean of logistic regression's and CatBoost's probabilities. Four folds of its "
+        "training rows tune each of the two.",
     ),
 }
 

@@ -12,15 +12,14 @@ from metricbench._utils.forked import forked_map
 from metricbench.report.classes_file import ClassesFile
 from metricbench.report.file_section import OwnFile
 from metricbench.report.latex import latex
-from metricbench.report.leaderboard import ranking, ranking_in_words, ranking_table
+from metricbench.report.leaderboard import Standing, ranking_csv, standings
 from metricbench.report.methods_text import LEFT_TO_AUTHORS
 from metricbench.report.numbers_file import NumbersFile
-from metricbench.report.plots.across import elo_plot, rank_plot, time_plot
+from metricbench.report.plots.across import across_plots
 from metricbench.report.plots.changed_answers import robustness_plots
 from metricbench.report.plots.comparison import score_plots
 from metricbench.report.plots.convergence import training_plots
 from metricbench.report.plots.style import NO_FONT, Plot
-from metricbench.report.ranking import Ranking
 from metricbench.report.sections import Section
 from metricbench.report.side_tables import confusion_table, failures, score_tables
 from metricbench.report.study import Study, load_study
@@ -50,7 +49,7 @@ def main(study_folder: str, cores: str = "1") -> None:
 def write_report(study: Study, folder: StudyFolder, cores: int = 1) -> None:
     """Replace the tables, plots and page in `folder`, once all of the new ones are written."""
     study = fit_to_send(study, study.stored.folder if study.stored else folder)
-    ranks, found = ranking(study), list(verdicts(study))
+    ranks, found = standings(study), list(verdicts(study))
     files = list(_own_files(study, found))
     of_files = [(file, [*file.sections(), *file.rows_section()]) for file in files]
     plots = {plot.name: plot for plot in _plots(study, ranks)}
@@ -72,7 +71,7 @@ def write_report(study: Study, folder: StudyFolder, cores: int = 1) -> None:
 
 
 def _summaries(
-    study: Study, found: list[Verdict], ranks: Ranking | None, files: list[OwnFile]
+    study: Study, found: list[Verdict], ranks: list[Standing], files: list[OwnFile]
 ) -> dict[str, str]:
     """Give the text of the tables and the verdict, by their files' names."""
     tables = main_tables(study)
@@ -81,10 +80,11 @@ def _summaries(
         "table.md": "\n".join(map(markdown, tables)),
     }
     if ranks:
-        tables.insert(0, ranked := ranking_table(study, ranks))
-        numbers = ranks.table.assign(p=ranks.p.iloc[0]).rename_axis(["method", "encoding"])
-        texts["ranking.csv"] = numbers.to_csv(lineterminator="\n")
-        texts |= {"ranking.md": markdown(ranked), "ranking.tex": latex(ranked)}
+        ranked = [standing.table for standing in ranks]
+        tables = [*ranked, *tables]
+        texts["ranking.csv"] = ranking_csv(ranks)
+        texts["ranking.md"] = "\n".join(map(markdown, ranked))
+        texts["ranking.tex"] = "\n".join(map(latex, ranked))
     lines = [f"{verdict.title}: {verdict.text}\n" for verdict in found]
     lines += [f"{file.summary}\n" for file in files]
     return texts | {"table.tex": "\n".join(map(latex, tables)), "verdict.txt": "".join(lines)}
@@ -109,16 +109,12 @@ def partial(study_folder: str) -> None:
     study = Study(scores, measures, found.record, found.versions).without_repeats()
     study = fit_to_send(study, folder)
     plots = {one.name: _embedded(one.name, one, one.rendered()) for one in score_plots(study)}
-    page = _page(study, list(verdicts(study)), None, list(plots), plots, [], partial=True)
+    page = _page(study, list(verdicts(study)), [], list(plots), plots, [], partial=True)
     folder.write(groups.PARTIAL_PAGE, {folder.partial_report: page})
 
 
-def _plots(study: Study, ranks: Ranking | None) -> Iterator[Plot]:
-    if ranks:
-        yield rank_plot(study, ranks)
-        yield elo_plot(study, ranks)
-    if against_time := time_plot(study):
-        yield against_time
+def _plots(study: Study, ranks: list[Standing]) -> Iterator[Plot]:
+    yield from across_plots(study, ranks)
     yield from score_plots(study)
     yield from robustness_plots(study)
     yield from training_plots(study)
@@ -139,7 +135,7 @@ def _embedded(name: str, plot: Plot, contents: dict[str, bytes]) -> dict[str, An
 def _page(
     study: Study,
     found: list[Verdict],
-    ranks: Ranking | None,
+    ranks: list[Standing],
     shared: list[str],
     embedded: dict[str, dict[str, Any]],
     of_files: list[tuple[OwnFile, list[Section]]],
@@ -159,8 +155,7 @@ def _page(
         config=study.config,
         partial=partial,
         verdicts=found,
-        ranking=ranks and ranking_in_words(study, ranks),
-        ranking_table=ranks and ranking_table(study, ranks),
+        standings=ranks,
         tables=main_tables(study),
         score_tables=list(score_tables(study)),
         confusions=[table for verdict in found if (table := confusion_table(study, verdict))],

@@ -1,5 +1,6 @@
 """The ranking of methods across data sets, as the report, the docs and the README show it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -21,18 +22,53 @@ MOST_MISSING = 0.02  # of the splits
 
 
 @dataclass(frozen=True)
+class Duels:
+    """A control against each of its rivals, over the data sets."""
+
+    control: Any
+    table: pd.DataFrame
+    """A row for each rival: the sets that the control `won` and `lost`, and Wilcoxon's `p`.
+
+    `leads` says whether the test's signed ranks favour the control.
+    """
+    n_tests: int
+    """How many comparisons the correction of p allows for."""
+
+    @property
+    def beaten(self) -> list[Any]:
+        return self.table.index[(self.table["p"] < LEVEL) & self.table["leads"]].tolist()
+
+    @property
+    def ahead(self) -> list[Any]:
+        """The rivals that reliably beat the control."""
+        return self.table.index[(self.table["p"] < LEVEL) & ~self.table["leads"]].tolist()
+
+    @property
+    def close(self) -> list[Any]:
+        return self.table.index[self.table["p"] >= LEVEL].tolist()
+
+    def record(self, rival: Any) -> str:
+        return f"{self.table['won'][rival]}–{self.table['lost'][rival]}"
+
+
+@dataclass(frozen=True)
 class Ranking:
     table: pd.DataFrame
     """A row for each method, the best mean rank first.
 
     Its columns are `mean`, `rank`, `win_rate` and `elo`; and those two with `_low` and `_high`.
     """
-    n_datasets: int
+    merits: pd.DataFrame
+    """Each data set's (rows) mean score of each method, with the sign that makes higher better."""
     friedman_p: float
     critical_difference: float
     """Nemenyi's critical difference between two mean ranks."""
     p: pd.DataFrame
     """Each pair's p by Wilcoxon, after Holm over all pairs; 1 unless Friedman's test rejects."""
+
+    @property
+    def n_datasets(self) -> int:
+        return len(self.merits)
 
     @property
     def ranks(self) -> pd.Series:
@@ -57,6 +93,26 @@ class Ranking:
             if last > first and (not runs or last > runs[-1][1]):
                 runs.append((first, last))
         return runs
+
+    def against(self, controls: Sequence[Any]) -> "Duels":
+        """Test a method that was named beforehand against each of the others.
+
+        `controls` are its columns, such as one for each encoding. The best ranked is reported, and
+        since the scores picked it, Holm's correction counts the comparisons of them all.
+        """
+        is_control = self.ranks.index.isin(controls)
+        ours, theirs = (self.merits.loc[:, chosen] for chosen in (is_control, ~is_control))
+        gaps = (ours.to_numpy().T[:, None] - theirs.to_numpy().T).round(12)
+        raw = np.apply_along_axis(_wilcoxon, 2, gaps)
+        n_ties = np.sum(gaps[0] == 0, axis=1, keepdims=True)  # which the test does not rank
+        signed_ranks = np.sign(gaps[0]) * (stats.rankdata(np.abs(gaps[0]), axis=1) - n_ties)
+        columns = {
+            "won": np.sum(gaps[0] > 0, axis=1),
+            "lost": np.sum(gaps[0] < 0, axis=1),
+            "p": holm(raw.ravel())[: theirs.shape[1]],
+            "leads": signed_ranks.sum(axis=1) > 0,
+        }
+        return Duels(ours.columns[0], pd.DataFrame(columns, theirs.columns), raw.size)
 
 
 def comparable(scores: pd.DataFrame) -> pd.DataFrame:
@@ -87,7 +143,7 @@ def rank_across(scores: pd.DataFrame, sign: int = 1) -> Ranking:
         table[f"{name}_low"], table[f"{name}_high"] = ends
     friedman, p = _tests(means[order].to_numpy())
     critical = stats.studentized_range.ppf(1 - LEVEL, k, np.inf) * np.sqrt(k * (k + 1) / (12 * n))
-    return Ranking(table, n, friedman, float(critical), pd.DataFrame(p, order, order))
+    return Ranking(table, means[order], friedman, float(critical), pd.DataFrame(p, order, order))
 
 
 def _win_shares(splits: Floats) -> Floats:
@@ -129,4 +185,4 @@ def _tests(means: Floats) -> tuple[float, Floats]:
 
 
 def _wilcoxon(gaps: Floats) -> float:
-    return stats.wilcoxon(gaps).pvalue if gaps.any() else 1.0
+    return float(stats.wilcoxon(gaps).pvalue) if gaps.any() else 1.0

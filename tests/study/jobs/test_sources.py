@@ -4,6 +4,7 @@ import hashlib
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
@@ -78,9 +79,14 @@ def changed(table):
     return ~((before == after) | (before.isna() & after.isna()))
 
 
+def noisy(seed=0, **shares):
+    job = {"origin": "ward", "seed": seed, "label_noise": 0, "slips": 0, "ambiguity": 0} | shares
+    return with_noise(TABLE, TEST, SimpleNamespace(**job))
+
+
 @given(seeds)
 def test_noise_spares_test_rows_and_gaps_and_a_higher_share_includes_a_lower(seed):
-    low, high = (with_noise(TABLE, TEST, share, share / 2, seed) for share in (0.2, 0.4))
+    low, high = (noisy(seed, label_noise=share, slips=share / 2) for share in (0.2, 0.4))
     assert not changed(high).iloc[TEST].any(axis=None)
     assert high.features.isna().equals(TABLE.features.isna())
     assert (changed(low) <= changed(high)).all(axis=None)
@@ -89,11 +95,30 @@ def test_noise_spares_test_rows_and_gaps_and_a_higher_share_includes_a_lower(see
 
 
 def test_a_slip_is_one_step_or_half_a_standard_deviation():
-    before, after = TABLE.features[1000:], with_noise(TABLE, TEST, 0, 1, 0).features[1000:]
+    before, after = TABLE.features[1000:], noisy(slips=1).features[1000:]
     assert set(after["stay"].cat.codes - before["stay"].cat.codes) == {-1, 1}
     np.testing.assert_allclose(
         (after["age"] - before["age"]).dropna().abs(), before["age"].std(ddof=0) / 2
     )
+
+
+@given(seeds)
+def test_ambiguity_changes_training_and_test_answers_alike_and_no_label(seed):
+    low, high = (changed(noisy(seed, ambiguity=share)) for share in (0.1, 0.3))
+    assert (low <= high).all(axis=None)
+    for rows in (high[:1000], high[1000:]):
+        assert list(rows.mean()) == pytest.approx([0.267, 0.267, 0.267, 0.3, 0], abs=0.07)
+    assert not high["label"].any()
+
+
+def test_ambiguity_is_made_once_by_the_table_if_discretised_and_otherwise_by_the_job():
+    datasets = ["hayes_roth", {"name": "magic", "discretise": 5}]
+    plan = plan_of(datasets=datasets, variants=[{"name": "vague", "ambiguity": 0.3}])
+    made = {
+        job.dataset: (plan.tables[job.table].recipe.ambiguity, job.ambiguity)
+        for job in plan.jobs.values()
+    }
+    assert made == {"hayes_roth": (0, 0.3), "magic": (0.3, 0)}
 
 
 def test_every_method_of_a_variant_meets_the_same_noise():

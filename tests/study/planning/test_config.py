@@ -66,6 +66,9 @@ def dataset(**entry):
         (dataset(discretise=5), "no numeric column"),
         (dataset(features=7), "has only 6"),
         ({"datasets": [{"name": "magic", "ambiguity": 0.1}]}, "needs discretise"),
+        ({"variants": [{"name": "v", "methods": ["lmnn"]}]}, "none applies to 'euclidean'"),
+        ({"control": "lmn"}, "control: unknown method 'lmn'; did you mean 'lmnn'?"),
+        ({"rivals": ["nca"]}, "need baselines"),
         ({"variants": [{"name": "v", "settings": {"mu": 1}}]}, "euclidean: unknown setting 'mu'"),
     ],
 )
@@ -109,7 +112,9 @@ def test_jobs_are_the_product_less_the_encodings_that_make_no_difference():
 def test_a_variant_overrides_the_method_and_the_data_set():
     variant = {"name": 5, "split": {"train": 5}, "settings": {"mu": 0.3}, "methods": ["mladv"]}
     entry = {"name": "mladv", "settings": {"mu": 1, "l1": 0}, "trials": 9}
-    (job,) = plan_of(methods=["lmnn", entry], variants=[variant], seeds=[0]).jobs.values()
+    variants = [variant, {"name": "rival", "methods": ["lmnn"]}]
+    job, rival = plan_of(methods=["lmnn", entry], variants=variants, seeds=[0]).jobs.values()
+    assert (rival.method, rival.variant, rival.settings) == ("lmnn", "rival", {})
     assert (job.variant, job.split, job.trials) == ("5", {"train": 5}, 9)
     assert job.settings == {"mu": 0.3, "l1": 0}
 

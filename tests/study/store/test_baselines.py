@@ -37,7 +37,7 @@ def test_the_published_rows_are_joined_unchanged_and_a_taken_name_is_kept_apart(
 
 
 def test_the_study_of_numbers_is_joined_and_a_refit_gives_its_scores(here):
-    few = {"datasets": [{"name": "quine", "split": {"train": 73, "folds": 3}}], "seeds": [401]}
+    few = {"datasets": ["quine"], "seeds": [401]}
     config = MINE | few | {"baselines": "numbers", "methods": ["bayes_metric", "mean"]}
     scores = load_results(run_here(config)).scores.set_index("method")[["rmse", "crps"]]
     assert {"ridge", "catboost", "random_forest", "rfm", "mlkr"} < set(scores.index)
@@ -61,12 +61,40 @@ def test_the_study_of_numbers_is_joined_and_a_refit_gives_its_scores(here):
         ({"datasets": [{"name": "car", "features": 3}]}, "features of 'car' is not set there"),
         ({"datasets": [{"name": "car", "base": "lev"}]}, "base of 'car' is car there"),
         ({"datasets": [{"name": "car", "drop_classes": ["good"]}]}, "drop_classes of 'car'"),
+        ({"rivals": ["nca", "arm"]}, "unknown stored method 'arm'; did you mean 'arml'"),
+        (
+            {"baselines": "ablation", "datasets": ["esl"], "rivals": "mladv_levels"},
+            "'mladv_levels' has no results on these data sets",
+        ),
         ({"baselines": "leaderbord"}, "did you mean 'leaderboard'"),
     ],
 )
 def test_a_mismatch_is_refused_and_named_before_any_fit(change, named):
     with pytest.raises(InputError, match=named):
         config_with_baselines(MINE | change)
+
+
+def test_a_name_brings_the_stored_entry_with_it():
+    few = {"baselines": "leaderboard_sizes", "datasets": ["car"], "variants": [100]}
+    assert config_with_baselines(MINE | few).variants[0].split.train == 100
+    few = {"baselines": "leaderboard_200", "datasets": ["car", {"name": "zoo", "slips": 0}]}
+    assert [one.split.train for one in config_with_baselines(MINE | few).datasets] == [200, 50]
+
+
+def test_only_the_chosen_rivals_are_joined_and_the_studys_own_method_is_the_control(here):
+    few = {"datasets": ["hayes_roth"], "seeds": [100], "rivals": ["nca", "mvdm"]}
+    study = load_study(run_here(MINE | few))
+    assert set(study.scores["method"]) == set(study.measures["method"]) == {"gower", "nca", "mvdm"}
+    assert study.record.control == "gower"
+
+
+def test_a_rival_that_a_variant_left_without_jobs_is_refused(here):
+    variants = [{"name": "both"}, {"name": "one", "methods": ["hamming"]}]
+    theirs = run_here({"methods": ["euclidean", "hamming"], "variants": variants, "seeds": [0]})
+    mine = MINE | {"baselines": str(theirs), "rivals": ["euclidean"]}
+    with pytest.raises(InputError, match=r"'euclidean' has no results .* under the variant 'one'"):
+        config_with_baselines(mine)
+    assert config_with_baselines(mine | {"variants": ["both"]}).rivals == ["euclidean"]
 
 
 def test_writing_out_a_default_is_no_mismatch():

@@ -19,10 +19,11 @@ __all__ = [
     "RandomForestRegressor",
     "Ridge",
 ]
+STRENGTHS = [10 ** (power / 2) for power in range(-4, 7)]  # logistic regression's C
 
 
 def logistic_space(X: Floats, codes: Ints, layout: Layout) -> list[Stage]:
-    return [Stage({"C": [10 ** (power / 2) for power in range(-4, 7)]})]
+    return [Stage({"C": STRENGTHS})]
 
 
 def ridge_space(X: Floats, y: Floats, layout: Layout) -> list[Stage]:

@@ -1,63 +1,113 @@
-"""The methods across all data sets: their ranks, their ratings, and their score against time."""
+"""The methods across all data sets: ranks, ratings, curves over variants, and times."""
+
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from metricbench.report.plots.style import MARKERS, Plot, colour_of, panels
-from metricbench.report.ranking import Ranking, comparable
+from metricbench.report.leaderboard import Standing, pooled_over_variants
+from metricbench.report.plots.comparison import label_sweep
+from metricbench.report.plots.style import Plot, drawn_as, look_of, panels
+from metricbench.report.ranking import comparable
 from metricbench.report.study import Study, in_each_encoding
 
 SHORTEST = 1e-3  # seconds
 
 
-def rank_plot(study: Study, ranking: Ranking) -> Plot:
-    ranks = ranking.ranks
-    figure, (axes,) = panels(1, 1, (4.8, 0.8 + 0.24 * len(ranks)))
-    for row, ((method, encoding), rank) in enumerate(ranks.items()):
-        colour = colour_of(method)
-        axes.plot(rank, row, "o", color=colour, mfc="white" if encoding == "int" else colour, ms=6)
-    for place, (first, last) in enumerate(ranking.cliques):
-        across = len(ranks) * (1.04 + 0.025 * place)
-        axes.plot(
-            [across, across], [first, last], color="black", linewidth=2.5, solid_capstyle="round"
+def across_plots(study: Study, standings: list[Standing]) -> Iterator[Plot]:
+    if curve := variants_plot(study):
+        yield curve
+    for number, standing in enumerate(standings, start=1):
+        if standing.variant:
+            yield rank_plot(standing, f"across/ranks-{number}")
+        else:
+            yield rank_plot(standing, "across/ranks")
+            yield elo_plot(standing)
+    if against_time := time_plot(study):
+        yield against_time
+
+
+def _one_row_each(standing: Standing, values: pd.Series, label: str) -> tuple[Figure, Any]:
+    """Draw a point for each method, from the top down."""
+    figure, (axes,) = panels(1, 1, (4.8, 0.8 + 0.24 * len(values)))
+    for row, (column, value) in enumerate(values.items()):
+        axes.plot(value, row, ms=6, **drawn_as(*column))
+    axes.set_yticks(range(len(values)), standing.titles(values.index))
+    axes.set(ylim=(len(values) - 0.5, -0.5), xlabel=label, title=standing.scope)
+    return figure, axes
+
+
+def rank_plot(standing: Standing, name: str) -> Plot:
+    ranking, duels, ranks = standing.ranking, standing.duels, standing.ranking.ranks
+    figure, axes = _one_row_each(standing, ranks, "Mean rank (1 is best)")
+    if duels:
+        axes.axvline(ranks[duels.control], color="#666666", linewidth=0.8, zorder=1)
+        for row in ranks.index.get_indexer(duels.close):
+            axes.axhspan(row - 0.5, row + 0.5, color="#000000", alpha=0.08, linewidth=0)
+        caption = (
+            f"Mean ranks. The line is at {standing.titles([duels.control])[0]}. Shaded methods are "
+            "those that Wilcoxon's test, with Holm's correction, cannot tell apart from it."
         )
-    end = ranks.iloc[0] + ranking.critical_difference
-    axes.axvspan(ranks.iloc[0], min(end, len(ranks)), color="#000000", alpha=0.06, linewidth=0)
-    axes.set_yticks(range(len(ranks)), [study.method_title(*column) for column in ranks.index])
+    else:
+        for place, (first, last) in enumerate(ranking.cliques):
+            across = [len(ranks) * (1.04 + 0.025 * place)] * 2
+            axes.plot(across, [first, last], color="black", linewidth=2.5, solid_capstyle="round")
+        end = min(ranks.iloc[0] + ranking.critical_difference, len(ranks))
+        axes.axvspan(ranks.iloc[0], end, color="#000000", alpha=0.06, linewidth=0)
+        caption = (
+            "Critical differences. Bars join methods that Wilcoxon's test, with Holm's correction, "
+            "cannot tell apart. The shade is Nemenyi's critical difference from the best rank, "
+            f"{ranking.critical_difference:.1f}."
+        )
     axes.set_xticks(range(1, len(ranks) + 1, 1 + len(ranks) // 14))
-    axes.set(xlim=(0.7, None), ylim=(len(ranks) - 0.5, -0.5), xlabel="Mean rank (1 is best)")
-    axes.set_title(f"Across {ranking.n_datasets} data sets")
-    caption = (
-        "Critical differences. Bars join methods that Wilcoxon's test, with Holm's correction, "
-        "cannot tell apart. The shade is Nemenyi's critical difference from the best rank, "
-        f"{ranking.critical_difference:.1f}."
-    )
-    return Plot("across/ranks", caption, figure)
+    axes.set_xlim(0.7, None)
+    return Plot(name, caption, figure)
 
 
-def elo_plot(study: Study, ranking: Ranking) -> Plot:
-    table = ranking.table.sort_values("elo", ascending=False, kind="stable")
-    figure, (axes,) = panels(1, 1, (4.8, 0.8 + 0.24 * len(table)))
-    for row, ((method, encoding), rating) in enumerate(table.iterrows()):
-        colour = colour_of(method)
-        axes.plot([rating["elo_low"], rating["elo_high"]], [row, row], color=colour)
-        axes.plot(
-            rating["elo"],
-            row,
-            "o",
-            color=colour,
-            mfc="white" if encoding == "int" else colour,
-            ms=6,
-        )
-    axes.set_yticks(range(len(table)), [study.method_title(*column) for column in table.index])
-    axes.set(ylim=(len(table) - 0.5, -0.5), xlabel="Elo rating (the mean is 1000)")
-    axes.set_title(f"Across {ranking.n_datasets} data sets")
+def elo_plot(standing: Standing) -> Plot:
+    table = standing.ranking.table.sort_values("elo", ascending=False, kind="stable")
+    figure, axes = _one_row_each(standing, table["elo"], "Elo rating (the mean is 1000)")
+    colours = [look_of(method).colour for method, _ in table.index]
+    axes.hlines(range(len(table)), table["elo_low"], table["elo_high"], colours, zorder=1.5)
     caption = (
         "Elo ratings, with 95% bootstrap intervals over the data sets. A lead of 400 means winning "
         "ten splits for each one lost."
     )
     return Plot("across/elo", caption, figure)
+
+
+def variants_plot(study: Study) -> Plot | None:
+    """Plot each method's mean score and mean rank over the data sets, against the variants."""
+    if (scores := pooled_over_variants(study)) is None:
+        return None
+    ranks = (study.score.sign * scores).round(12).rank(axis=1, ascending=False)
+    curves = {
+        study.label_across: scores * (100 if study.score.percent else 1),
+        "Mean rank (1 is best)": ranks,
+    }
+    figure, all_axes = panels(2, 2, (4.2, max(2.9, 0.2 * scores.shape[1])))
+    for axes, (label, values) in zip(all_axes, curves.items(), strict=True):
+        means = values.groupby(level="variant", sort=False).mean()
+        if sweep := study.record.sweep:
+            means = means.rename(index=sweep.values).sort_index()
+            label_sweep(axes, sweep.setting, means.index.to_numpy())
+        else:
+            axes.set_xticks(range(len(means)), means.index, rotation=30, ha="right")
+            means = means.reset_index(drop=True)
+        lines = [
+            axes.plot(means[column], linewidth=1.1, ms=5, **drawn_as(*column))[0]
+            for column in ranks.mean().sort_values(kind="stable").index
+        ]
+        axes.set_ylabel(label)
+    all_axes[1].invert_yaxis()
+    titles = [study.method_title(*one) for one in ranks.mean().sort_values(kind="stable").index]
+    figure.legend(lines, titles, loc="outside right upper")
+    count = len(scores.index.unique("dataset"))
+    caption = f"Means over {count} data sets, on the splits that every variant has."
+    return Plot("across/variants", caption, figure)
 
 
 def time_plot(study: Study) -> Plot | None:
@@ -78,18 +128,9 @@ def time_plot(study: Study) -> Plot | None:
         }
     ).sort_values("value", ascending=study.score.sign < 0)
     figure, (axes,) = panels(1, 1, (6.4, max(2.8, 0.2 * len(means))))
-    for place, ((method, encoding), point) in enumerate(means.iterrows()):
-        colour, label = colour_of(method), study.method_title(method, encoding)
-        face = "white" if encoding == "int" else colour
-        axes.plot(
-            point["time"],
-            point["value"],
-            MARKERS[place % len(MARKERS)],
-            color=colour,
-            mfc=face,
-            ms=6,
-            label=label,
-        )
+    for column, point in means.iterrows():
+        label = study.method_title(*column)
+        axes.plot(*point[["time", "value"]], ls="", ms=6, label=label, **drawn_as(*column))
     frontier = means[means["time"] <= means["time"].cummin()]
     axes.step(
         frontier["time"], frontier["value"], where="pre", color="#999999", linewidth=0.8, zorder=1

@@ -6,9 +6,8 @@ import pandas as pd
 
 from metricbench.report.plots.style import (
     BAND,
-    MARKERS,
     Plot,
-    colour_of,
+    drawn_as,
     line_with_band,
     panels,
     shared_legend,
@@ -62,8 +61,7 @@ def robustness_plot(study: Study, measures: pd.DataFrame, title: str, name: str)
             line_with_band(
                 axes,
                 values,
-                colour_of(method),
-                marker=MARKERS[methods.index(method) % len(MARKERS)],
+                **drawn_as(method, encoding),
                 linestyle="--" if encoding == "int" else "-",
                 linewidth=1.1,
                 zorder=3 - methods.index(method) / len(methods),  # the first listed on top

@@ -1,14 +1,15 @@
 """One plot of the study's score per data set."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from metricbench._utils.arrays import Floats
 from metricbench.report.plots.style import (
-    MARKERS,
     Plot,
-    colour_of,
+    drawn_as,
     line_with_band,
     panels,
     shared_legend,
@@ -19,7 +20,7 @@ from metricbench.study.planning.spec import ANY_ENCODING
 AXIS_LABELS = {
     "train": "Training rows",
     "train_per_class": "Training rows per class",
-    "ambiguity": "Share of each feature's values made ambiguous",
+    "ambiguity": "Share of answers made ambiguous",
     "features": "Features drawn",
     "label_noise": "Share of wrong training labels",
     "slips": "Share of training answers that slipped",
@@ -41,15 +42,14 @@ def _dots(study: Study, dataset: str, scores: pd.DataFrame) -> Plot:
     figure, all_axes = panels(len(variants), 3, size, sharex=True, sharey=True)
     for axes, (variant, jobs) in zip(all_axes, variants, strict=True):
         for (method, encoding), cell in jobs.groupby(["method", "encoding"]):
-            row, colour = columns.index((method, encoding)), colour_of(method)
+            row, look = columns.index((method, encoding)), drawn_as(method, encoding)
             values = cell["shown"].dropna()
             # Spread out by seed, since equal scores are common on small test sets.
             offsets = np.linspace(-0.25, 0.25, len(values) + 2)[1:-1]
-            axes.plot(values, row + offsets, ".", color=colour, alpha=0.4, markeredgewidth=0)
+            axes.plot(values, row + offsets, ".", color=look["color"], alpha=0.4, markeredgewidth=0)
             if len(values):
                 sd = values.std() if len(values) > 1 else None
-                face = "white" if encoding == "int" else colour
-                axes.errorbar(values.mean(), row, xerr=sd, fmt="o", color=colour, mfc=face, ms=5)
+                axes.errorbar(values.mean(), row, xerr=sd, ms=5, **look)
             if failed := len(cell) - len(values):
                 where = axes.get_yaxis_transform()
                 axes.text(1, row, f"{failed} failed", transform=where, ha="right", va="center")
@@ -67,26 +67,26 @@ def _sweep(study: Study, dataset: str, scores: pd.DataFrame) -> Plot:
     scores = scores.set_index(scores["variant"].map(sweep.values))
     encodings = [name for name in scores["encoding"].unique() if name != ANY_ENCODING]
     figure, all_axes = panels(len(encodings) or 1, 2, (3.7, 2.9), sharey=True)
-    methods = list(scores["method"].unique())
     for axes, encoding in zip(all_axes, encodings or [ANY_ENCODING], strict=True):
         shown = in_encoding(scores, encoding)
         for method, jobs in shown.groupby("method", sort=False):
-            marker, label = (
-                MARKERS[methods.index(method) % len(MARKERS)],
-                study.method_title(method),
-            )
-            line_with_band(axes, jobs["shown"], colour_of(method), marker=marker, label=label)
+            label = study.method_title(method)
+            line_with_band(axes, jobs["shown"], label=label, **drawn_as(method))
         axes.set_title(f"{title}, {encoding} encoding" if encodings else title)
-        axes.set_xlabel(AXIS_LABELS.get(sweep.setting, sweep.setting))
-        values = np.unique(scores.index)
-        if values[0] > 0 and values[-1] > 25 * values[0]:
-            axes.set_xscale("log")
-            axes.minorticks_off()
-        if len(values) <= 10:
-            axes.set_xticks(values, [f"{value:g}" for value in values])
+        label_sweep(axes, sweep.setting, np.unique(scores.index))
     all_axes[0].set_ylabel(study.score_label)
     shared_legend(figure)
     caption = f"{title}: mean {study.score.title} over the splits, ± one standard error."
     if failed := scores["shown"].isna().sum():
         caption += f" It leaves out {failed} failed jobs, which the table counts."
     return Plot(dataset, caption, figure)
+
+
+def label_sweep(axes: Any, setting: str, values: Floats) -> None:
+    """Make the horizontal axis that of a setting, whose `values` are in rising order."""
+    axes.set_xlabel(AXIS_LABELS.get(setting, setting))
+    if values[0] > 0 and values[-1] > 25 * values[0]:
+        axes.set_xscale("log")
+        axes.minorticks_off()
+    if len(values) <= 10:
+        axes.set_xticks(values, [f"{value:g}" for value in values])

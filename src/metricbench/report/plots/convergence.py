@@ -14,8 +14,8 @@ from metricbench.report.plots.style import (
     REGION_COLOURS,
     Plot,
     by_step,
-    colour_of,
     line_with_band,
+    look_of,
     panels,
     shared_legend,
 )
@@ -48,7 +48,7 @@ def _convergence(study: Study, curves: pd.DataFrame) -> Iterator[Plot]:
             low, median, high = (
                 (values / values.iloc[0]).quantile([0.25, 0.5, 0.75], axis=1).to_numpy()
             )
-            colour, label = colour_of(method), study.method_title(method, encoding)
+            colour, label = look_of(method).colour, study.method_title(method, encoding)
             axes.plot(values.index, median, LINES[encoding], color=colour, linewidth=1, label=label)
             axes.fill_between(values.index, low, high, color=colour, alpha=0.2, linewidth=0)
         axes.set(
@@ -131,7 +131,7 @@ def _bound(study: Study, measures: pd.DataFrame) -> Iterator[Plot]:
             "Test risk": (jobs["test_risk"], "#666666", ":", "^"),
             "Size of the gap": (
                 (jobs["test_risk"] - jobs["train_risk"]).abs(),
-                colour_of(column[0]),
+                look_of(column[0]).colour,
                 "-",
                 "o",
             ),

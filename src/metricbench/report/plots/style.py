@@ -1,4 +1,4 @@
-"""One look for every figure, and one colour per method in every study."""
+"""One look for every figure, and one colour and marker per method in every study."""
 
 import io
 import textwrap
@@ -13,13 +13,15 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from metricbench.learners.method import Look
 from metricbench.learners.registry import METHODS
 from metricbench.report.plots.fonts import add_fallbacks, foreign_characters
 
-# A built-in method's colour is in its entry. These are for names that the published studies give.
-COLOURS = {name: method.colour for name, method in METHODS.items()} | {
-    "raw_features": METHODS["euclidean"].colour,
+# A built-in method's look is in its entry. The published studies give one of them another name.
+LOOKS = {name: method.look for name, method in METHODS.items()} | {
+    "raw_features": METHODS["euclidean"].look,
 }
+OTHER_MARKERS = "*H8"  # which no built-in method has
 OTHER_COLOURS = ("#77AADD", "#EE99AA", "#225555", "#6699CC", "#997700", "#994455", "#666633")
 CLASS_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
 MARKERS = "osD^vP*Xph<>d"
@@ -98,8 +100,18 @@ class Plot:
         return contents
 
 
-def colour_of(method: str) -> str:
-    return COLOURS.get(method) or OTHER_COLOURS[zlib.crc32(method.encode()) % len(OTHER_COLOURS)]
+def look_of(method: str) -> Look:
+    """Give a method's look. One that is not built in gets a look from its name."""
+    rest, colour = divmod(zlib.crc32(method.encode()), len(OTHER_COLOURS))
+    other = Look(OTHER_COLOURS[colour], OTHER_MARKERS[rest % len(OTHER_MARKERS)])
+    return LOOKS.get(method) or other
+
+
+def drawn_as(method: str, encoding: str = "") -> dict[str, Any]:
+    """Give Matplotlib's arguments for a method's points. Those of the `int` encoding are hollow."""
+    look = look_of(method)
+    face = "white" if encoding == "int" else look.colour
+    return {"color": look.colour, "marker": look.marker, "markerfacecolor": face}
 
 
 def panels(count: int, across: int, size: tuple[float, float], **shared: Any) -> tuple[Figure, Any]:
@@ -159,12 +171,12 @@ def by_step(curves: pd.DataFrame) -> pd.DataFrame:
     return curves.pivot(index="step", columns="seed", values="value").ffill()
 
 
-def line_with_band(axes: Any, values: pd.Series, colour: Any, **line: Any) -> None:
+def line_with_band(axes: Any, values: pd.Series, color: Any, **line: Any) -> None:
     """Draw the mean of `values` at each value of their index, with a band of one standard error."""
     grouped = values.groupby(level=0)
     mean, error = grouped.mean(), grouped.sem()
-    axes.plot(mean.index, mean, color=colour, **line)
-    axes.fill_between(mean.index, mean - error, mean + error, color=colour, alpha=0.18, linewidth=0)
+    axes.plot(mean.index, mean, color=color, **line)
+    axes.fill_between(mean.index, mean - error, mean + error, color=color, alpha=0.18, linewidth=0)
 
 
 def shared_legend(figure: Figure) -> None:

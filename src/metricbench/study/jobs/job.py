@@ -68,8 +68,7 @@ def job_setup(job: Job, table: Table) -> tuple[Tuner, Parts]:
     job = replace(job, seed=first_seed(table, split, job.seed))
     parts = split_table(table, split, job.origin, job.seed)
     parts = parts.at_most(*MOST_ROWS[job.outcome]) if job.outcome in MOST_ROWS else parts
-    noise_seed = seed_from(job.origin, job.seed, "noise")
-    table = with_noise(table, parts.test, job.label_noise, job.slips, noise_seed)
+    table = with_noise(table, parts.test, job)
     drawn = draw_features(table.features.shape[1], job.features, job.origin, job.seed)
     table = replace(table, features=table.features.iloc[:, drawn])
     seed = seed_from(job.dataset, job.encoding, job.draws_as, job.seed, job.variant)

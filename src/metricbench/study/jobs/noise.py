@@ -1,4 +1,4 @@
-"""Wrong labels and slipped answers, in every row that a job does not test on.
+"""Wrong labels and slipped answers.
 
 The draws depend on the data set and the seed alone, and a higher share alters the same cells as a
 lower one, and more. So methods and variants are paired.
@@ -9,30 +9,39 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from metricbench._utils.arrays import Bools, Ints
+from metricbench._utils.arrays import Bools, Floats, Ints
 from metricbench.data.table import Table
+from metricbench.study.planning.spec import Job
 from metricbench.tuning.splits import seed_from
 
 NUMERIC_SLIP = 0.5  # in standard deviations
 
 
-def with_noise(table: Table, test: Ints, label_noise: float, slips: float, seed: int) -> Table:
-    """Give the table with labels and answers changed at random, outside the test rows.
+def with_noise(table: Table, test: Ints, job: Job) -> Table:
+    """Give the table with labels and answers changed at random.
 
-    `label_noise` and `slips` are the chances that a label, and that an answer, is changed.
+    `label_noise` and `slips` spare the test rows, and `ambiguity` does not.
     """
+    seed = seed_from(job.origin, job.seed, "noise")
     seen = ~np.isin(np.arange(len(table.target)), test)
-    if label_noise:
+    if job.label_noise:
         random = np.random.RandomState(seed_from(seed, "labels"))
-        chosen = seen & (random.random_sample(len(seen)) < label_noise)
+        chosen = seen & (random.random_sample(len(seen)) < job.label_noise)
         table = replace(table, target=_wrong(table.target, chosen, seen, random))
-    if slips:
-        random, columns = np.random.RandomState(seed_from(seed, "slips")), {}
-        for name, values in table.features.items():
-            chosen = seen & (random.random_sample(len(seen)) < slips) & values.notna().to_numpy()
-            columns[name] = _slipped(values, chosen, seen, random)
-        table = replace(table, features=pd.DataFrame(columns))
+    if job.ambiguity:
+        table = _with_slips(table, job.ambiguity, seen, seed_from(seed, "ambiguity"))
+    if job.slips:
+        table = _with_slips(table, job.slips * seen, seen, seed_from(seed, "slips"))
     return table
+
+
+def _with_slips(table: Table, chance: float | Floats, seen: Bools, seed: int) -> Table:
+    """Let each answer slip with `chance`, which is one for all the rows, or one for each."""
+    random, columns = np.random.RandomState(seed), {}
+    for name, values in table.features.items():
+        chosen = (random.random_sample(len(seen)) < chance) & values.notna().to_numpy()
+        columns[name] = _slipped(values, chosen, seen, random)
+    return replace(table, features=pd.DataFrame(columns))
 
 
 def _wrong(

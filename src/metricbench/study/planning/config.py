@@ -101,14 +101,20 @@ class Preparation(Named):
     discretise: Annotated[int, Field(ge=2, le=100, strict=True), NUMBERS] | None = None
     """Cut each numeric feature into this many levels of equal frequency, over all rows."""
     ambiguity: Share | None = None
-    """After `discretise`, move this share of a feature's values across a threshold. The values
-    nearest a threshold are the ones that move."""
+    """As `slips`, but in the test rows too. With `discretise`, it is the share of each numeric
+    feature's values that cross a threshold, and the values nearest a threshold are those that
+    move."""
     label_noise: Share | None = None
     """The chance that a training or validation row gets another class, drawn at random, or
     another row's number."""
     slips: Share | None = None
     """The chance that an answer in a training or validation row moves: by one ordinal step, to
     another nominal level, or by half a standard deviation."""
+
+    @property
+    def is_altered(self) -> bool:
+        """Whether the study sees other answers or labels than the data have."""
+        return any([self.features, self.discretise, self.ambiguity, self.label_noise, self.slips])
 
 
 class DatasetEntry(FileOptions, Preparation):
@@ -255,6 +261,12 @@ class MethodEntry(Named):
             raise ValueError(f"{name!r} is in both settings and search")
         return self
 
+    def runs_on(self, dataset: DatasetEntry, variant: "Variant") -> bool:
+        """Say whether the method's limits and the variant's leave it jobs on a data set."""
+        on_dataset = self.datasets is None or dataset.name in self.datasets
+        in_variant = variant.methods is None or self.name in variant.methods
+        return on_dataset and in_variant and variant.applies_to(dataset)
+
 
 class Variant(Preparation):
     settings: Settings = {}
@@ -262,7 +274,10 @@ class Variant(Preparation):
     datasets: Annotated[list[Label], SOME] | None = None
     """Apply the variant to these data sets only."""
     methods: Annotated[list[Label], SOME] | None = None
-    """Apply the variant to these methods only."""
+    """Apply the variant to these methods only. Every method must be in some variant."""
+
+    def applies_to(self, dataset: DatasetEntry) -> bool:
+        return self.datasets is None or dataset.name in self.datasets
 
 
 class Config(Strict):
@@ -300,7 +315,14 @@ class Config(Strict):
     """[Your own scores](#your-own-scores). Adding one refits nothing."""
     baselines: Annotated[list[Label], BeforeValidator(as_list), DISTINCT] = []
     """[Stored results to join](benchmarking.md): a published study's name, a folder, or a list of
-    those. The first baseline supplies the keys that you leave out, except `name` and `methods`."""
+    those. The first baseline supplies the keys that you leave out, also those of a data set or a
+    variant that you name. It does not supply `name`, `methods`, `rivals` or `control`."""
+    rivals: Annotated[list[Label], BeforeValidator(as_list), DISTINCT] = []
+    """The stored methods to join. By default, all that the baselines have."""
+    control: Label | None = None
+    """The one of `methods` that [is tested against each other method](statistics.md#a-control)
+    across the data sets. By default the first with an `estimator`, or with `baselines`, the first
+    of all."""
     racing: bool = False
     """[A quicker search](methods.md#racing): poor settings are dropped after a fold, and slow
     solvers stop sooner."""
@@ -354,7 +376,20 @@ class Config(Strict):
             _check_among("data set", entry.datasets or [], datasets)
         for variant in self.variants:
             _check_among("method", variant.methods or [], methods)
+        self._check_every_method_has_a_variant()
+        if self.rivals and not self.baselines:
+            raise ValueError("rivals: these are stored methods, so they need baselines")
+        if self.control not in (None, *(names := [method.name for method in self.methods])):
+            raise ValueError(f"control: {unknown('method', self.control, names)}")
         return self
+
+    def _check_every_method_has_a_variant(self) -> None:
+        for method in self.methods if self.variants else []:
+            if all(one.methods and method.name not in one.methods for one in self.variants):
+                raise ValueError(
+                    f"variants: none applies to {method.name!r}, so it would have no jobs; add it "
+                    "to a variant's methods, or give it a variant of its own"
+                )
 
 
 def _check_among(what: str, names: Iterable[str], valid: Iterable[str]) -> None:

@@ -18,7 +18,13 @@ from metricbench.learners.registry import METHODS, method_at
 from metricbench.study.planning.config import Config, DatasetEntry, MethodEntry, Variant
 from metricbench.study.planning.digests import source_digest
 from metricbench.study.planning.measures import MEASURE_NAMES, functions_for
-from metricbench.study.planning.recipes import NO_VARIANT, PlannedTable, plan_table, split_of
+from metricbench.study.planning.recipes import (
+    NO_VARIANT,
+    PlannedTable,
+    ambiguity_of,
+    plan_table,
+    split_of,
+)
 from metricbench.study.planning.spec import ANY_ENCODING, Job
 from metricbench.tuning.choices import tuning_of
 from metricbench.tuning.spec import RAW, TUNED_ENCODING
@@ -40,10 +46,7 @@ class Plan:
     def models(self) -> dict[str, str]:
         """The data sets that end in a model, with their tables: the user's own, if not altered."""
         own_files = {
-            entry.name
-            for entry in self.config.datasets
-            if entry.file
-            and not (entry.discretise or entry.features or entry.label_noise or entry.slips)
+            entry.name for entry in self.config.datasets if entry.file and not entry.is_altered
         }
         distances = self.storable(distances=True)
         return {
@@ -58,7 +61,7 @@ def make_plan(config: Config) -> Plan:
     methods, tables = _fitting_methods(config), {}
     jobs: dict[str, Job] = {}
     for dataset, variant in product(config.datasets, config.variants or [NO_VARIANT]):
-        if variant.datasets and dataset.name not in variant.datasets:
+        if not variant.applies_to(dataset):
             continue
         without_folds = _without_other_folds(dataset, variant, config.variants)
         table = plan_table(without_folds, variant, config.outcome)
@@ -67,7 +70,7 @@ def make_plan(config: Config) -> Plan:
                 f"score: {config.score} needs ordered classes, which {dataset.name!r} lacks"
             )
         for entry in config.methods:
-            if _applies(entry, dataset, variant):
+            if entry.runs_on(dataset, variant):
                 tables[table.name] = table
                 jobs |= {job.name: job for job in _jobs(config, dataset, variant, entry, table)}
     if not jobs:
@@ -92,7 +95,7 @@ def _without_other_folds(
 
     Such a column is no feature in this variant.
     """
-    applying = [one for one in every if one.datasets is None or dataset.name in one.datasets]
+    applying = [one for one in every if one.applies_to(dataset)]
     folds = {one.split.column for one in applying if one.split}
     folds.add(split_of(dataset, NO_VARIANT).column)
     folds -= {split_of(dataset, variant).column, *(column.name for column in dataset.columns)}
@@ -106,11 +109,6 @@ def _method_of(entry: MethodEntry) -> Method:
     if entry.estimator:
         return method_at(entry.name, entry.estimator)
     return METHODS[entry.base or entry.name]
-
-
-def _applies(entry: MethodEntry, dataset: DatasetEntry, variant: Variant) -> bool:
-    on_dataset = entry.datasets is None or dataset.name in entry.datasets
-    return on_dataset and (variant.methods is None or entry.name in variant.methods)
 
 
 def _jobs(
@@ -156,6 +154,7 @@ def _jobs(
             own_measures=[name for name in config.measures if name not in MEASURE_NAMES],
             label_noise=_first_given(variant.label_noise, dataset.label_noise),
             slips=_first_given(variant.slips, dataset.slips),
+            ambiguity=0.0 if table.recipe.discretise else ambiguity_of(dataset, variant),
             hides_class=dataset.hide_class,
         )
         yield from (replace(job, seed=seed, code=_code(job.modules)) for seed in config.seeds)

@@ -43,9 +43,8 @@ def plan_table(
     dataset: DatasetEntry, variant: Variant, outcome: OutcomeKind = "classes"
 ) -> PlannedTable:
     levels = variant.discretise or dataset.discretise
-    ambiguity = (dataset.ambiguity if variant.ambiguity is None else variant.ambiguity) or 0.0
-    if ambiguity and not levels:
-        raise InputError(f"ambiguity: data set {dataset.name!r} needs discretise for that")
+    # With no thresholds to cross, the table stays as it is, and each job makes its answers slip.
+    ambiguity = ambiguity_of(dataset, variant) if levels else 0.0
     is_sheet = dataset.file or dataset.openml
     if is_sheet:
         table = _of_sheet(dataset, variant, levels, ambiguity, outcome)
@@ -60,6 +59,10 @@ def plan_table(
     if dataset.group and not (table.split.folds or table.split.column):
         raise InputError(f"group: data set {dataset.name!r} needs a split with folds for that")
     return table
+
+
+def ambiguity_of(dataset: DatasetEntry, variant: Variant) -> float:
+    return (dataset.ambiguity if variant.ambiguity is None else variant.ambiguity) or 0.0
 
 
 def split_of(dataset: DatasetEntry, variant: Variant) -> Split:
@@ -118,6 +121,8 @@ def _of_catalogue(
     used = [column.kind for column in recipe.all_columns if column.kind != "ignored"]
     if levels and "numeric" not in used:
         raise InputError(f"discretise: data set {dataset.name!r} has no numeric column")
+    if ambiguity_of(dataset, variant) and not levels and set(used) == {"numeric"}:
+        raise InputError(f"ambiguity: {dataset.name!r} has only numbers, so it needs discretise")
     if (variant.features or dataset.features or 1) > len(used):
         raise InputError(f"data set {dataset.name!r} has only {len(used)} features")
     module, split = "metricbench.data.catalogue.prepare", split_of(dataset, variant)

@@ -42,6 +42,8 @@ class Job(Tuning):
     own_measures: list[str]
     label_noise: float
     slips: float
+    ambiguity: float = 0.0
+    """The chance that an answer slips, in any row. A discretised table has its own ambiguity."""
     hides_class: bool = False
 
     @property

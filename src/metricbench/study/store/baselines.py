@@ -16,10 +16,10 @@ from metricbench.study.planning.measures import MEASURE_NAMES
 from metricbench.study.planning.recipes import NO_VARIANT, split_of
 from metricbench.study.store.folder import StudyFolder
 from metricbench.study.store.published import published_names, results_folder
-from metricbench.study.store.record import StudyRecord, read_record
+from metricbench.study.store.record import Entry, StudyRecord, keys_of, read_record
 from metricbench.tuning.choices import usual_vote
 
-NOT_INHERITED = ("name", "methods", "baselines")
+NOT_INHERITED = ("name", "methods", "baselines", "rivals", "control")
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,15 @@ class Baseline:
     @cached_property
     def study(self) -> StudyRecord:
         return read_record(self.folder)
+
+    @property
+    def cells(self) -> set[tuple[str, ...]]:
+        """Each data set, variant and method that has stored jobs."""
+        from metricbench._utils import parquet  # only now, since it imports pyarrow
+
+        labels = ["dataset", "variant", "method"]
+        jobs = parquet.read(self.folder.collected("scores"), "scores", labels)[0]
+        return {tuple(job[label] for label in labels) for job in jobs.to_pylist()}
 
     def check(self, config: Config) -> None:
         """Refuse a config whose results could not be compared with the baseline's.
@@ -90,10 +99,36 @@ def config_with_baselines(values: Mapping[str, Any]) -> Config:
         scores = [one for one in stored.get("scores", []) if one["name"] == stored["score"]]
         inherited = {key: stored[key] for key in stored if key not in NOT_INHERITED}
         values = {**inherited, "scores": scores, "measures": measures, **values}
+        for key in ("datasets", "variants"):
+            if isinstance(entries := values[key], list):
+                values[key] = [_filled_in(entry, stored[key]) for entry in entries]
     config = parse_config(values)
-    for name in config.baselines:
-        Baseline(name).check(config)
+    baselines = list(map(Baseline, config.baselines))
+    for baseline in baselines:
+        baseline.check(config)
+    if config.rivals:
+        _check_rivals(config, baselines)
     return config
+
+
+def _filled_in(entry: Any, stored: list[Entry]) -> Any:
+    """Give an entry the keys that it lacks, from the stored entry of the same name."""
+    given = entry if isinstance(entry, dict) else {"name": entry}
+    same = [keys for keys in map(keys_of, stored) if keys["name"] == str(given.get("name"))]
+    return same[0] | given if same else entry
+
+
+def _check_rivals(config: Config, baselines: list[Baseline]) -> None:
+    """Refuse a rival that is not stored, or that has no results for one of the variants."""
+    known = [method.name for baseline in baselines for method in baseline.study.methods]
+    stored = set().union(*(baseline.cells for baseline in baselines))
+    for rival in config.rivals:
+        if rival not in known:
+            raise InputError(f"rivals: {unknown('stored method', rival, known)}")
+        for variant in config.variants or [NO_VARIANT]:
+            if not any((one.name, variant.name, rival) in stored for one in config.datasets):
+                within = f" under the variant {variant.name!r}" if variant.name else ""
+                raise InputError(f"rivals: {rival!r} has no results on these data sets{within}")
 
 
 def _differences(

@@ -31,7 +31,8 @@ def join_baseline(
     joined = {_fingerprint(rows) for _, rows in ours[ours["baseline"] != ""].groupby("method")}
     for method in baseline.study.methods:
         rows = scores[scores["method"] == method.name]
-        if len(rows) and _fingerprint(rows) not in joined:
+        is_wanted = not study.config.rivals or method.name in study.config.rivals
+        if is_wanted and len(rows) and _fingerprint(rows) not in joined:
             methods.append(_as_joined(method, source, methods))
             names[method.name] = methods[-1].name
     # Measures that the study lacks would only fill its report with plots that it is not in.

@@ -52,6 +52,8 @@ class ConfigRecord(Record):
     vote: str | None = None
     scores: list[ScoreRecord] = []
     baselines: list[str] = []
+    rivals: list[str] = []
+    control: str | None = None
     racing: bool = False
 
 
@@ -102,6 +104,14 @@ class StudyRecord(Record):
 
     def dataset(self, name: str) -> DatasetRecord:
         return next(dataset for dataset in self.datasets if dataset.name == name)
+
+    @property
+    def control(self) -> str | None:
+        """The method that the study sets out to test, if it has one."""
+        entries = list(map(keys_of, self.config.methods))
+        likely = [keys for keys in entries if "estimator" in keys]
+        likely += entries if self.config.baselines else []
+        return self.config.control or next((keys["name"] for keys in likely), None)
 
 
 class Manifest(Record):
