@@ -5,13 +5,19 @@ name: default  # results go to results/<name>/
 datasets: [car, nursery, hayes_roth, lymphography, lev, swd, wine_quality_binary]
 encodings: [int, bin]  # an ordinal level as its rank, or as a run of ones
 methods:
+  # The MLadv paper's methods.
   - euclidean
   - lmnn
+  - ord_lmnn
+  - drift
+  - aml
   - mladv
+  # The ADroDML paper's.
+  - normal_dml
+  - dml_cons
+  - adrodml
+  # Ours. BayesMetric has a vote of its own, but here its neighbours vote as the others' do.
   - level_metric
-  - bayes_metric
-  - {name: normal_dml, datasets: [car, wine_quality_binary], trials: 4}
-  - {name: dml_cons, datasets: [car, wine_quality_binary], trials: 4}
-  - {name: adrodml, datasets: [car, wine_quality_binary], trials: 4}
+  - {name: bayes_metric, vote: top_k}
 seeds: [0, 1]  # one random split of each data set per seed
 trials: 20  # settings tried in each job, on its validation rows

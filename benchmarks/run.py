@@ -15,7 +15,7 @@ BENCHMARKS = [
     "estimate.whole_runs",
     "scaling.default_fit",
     "scaling.numeric_fit",
-    "distance.ranks",
+    "distance.parts",
     "mladv.per_update",
     "mladv.speed",
     "mladv.accuracy",

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from generate.board import BAYES_METRIC, Board
 from generate.evidence import Reference, datasets_of, rows_of, table, with_error
-from generate.leaderboard import BAYES_METRIC, Board
 from metricbench.report.study import Study
 
 # Each study lists these sets first.

@@ -10,6 +10,8 @@ from generate import (
     ablations,
     adrodml,
     api,
+    board,
+    distances,
     evidence,
     foundation,
     leaderboard,
@@ -67,6 +69,9 @@ def pages(reference: evidence.Reference, plots: list[Plot]) -> dict[Path, str]:
         "mladv_tables": mladv_tables,
         "mladv_claims": mladv_claims,
         "adrodml": adrodml,
+        "title": board.title,
+        "titles": board.titles,
+        "distances": distances,
         "leaderboard": leaderboard,
         "leaderboard_plots": leaderboard_plots,
         "numbers": numbers_leaderboard,
@@ -94,4 +99,5 @@ def figures(reference: evidence.Reference) -> Iterator[Plot]:
             if (short := plot.name.removeprefix("training/")).startswith(wanted):
                 yield replace(plot, name=f"{name.partition('_')[0]}-{short}")
     yield from adrodml.figures(reference)
+    yield from distances.figures(reference)
     yield from leaderboard_plots.figures(reference)

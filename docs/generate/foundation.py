@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from generate.board import BAYES_METRIC
 from generate.evidence import Reference, table
-from generate.leaderboard import BAYES_METRIC
 
 TITLES = {
     "tabfm": "TabFM",

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import pandas as pd
 
+from generate.board import Board, title, titles
 from generate.evidence import Reference, table
-from generate.leaderboard import STUDY, Board, title, titles
+from generate.leaderboard import SCORE, STUDY
 from metricbench.report.plots.across import time_plot
 from metricbench.report.plots.style import Plot, drawn_as, panels, shared_legend
 
@@ -22,12 +23,12 @@ def by_size(reference: Reference) -> dict[int, Board]:
 
 
 def ranks_by_size(sizes: dict[int, Board]) -> str:
-    order = sizes[STUDY_ROWS].order
+    order = sizes[STUDY_ROWS].order(SCORE)
     rows = (
         [
             str(size),
-            *(f"{board.by_loss.ranks[method]:.1f}" for method in order),
-            titles(board.not_beaten),
+            *(f"{board.ranking(SCORE).ranks[method]:.1f}" for method in order),
+            titles(board.duels(SCORE).not_beaten),
         ]
         for size, board in sizes.items()
     )
@@ -42,12 +43,10 @@ def figures(reference: Reference) -> Iterator[Plot]:
 
 
 def _curves(sizes: dict[int, Board]) -> Plot:
-    order, count = sizes[STUDY_ROWS].order, len(sizes[STUDY_ROWS].datasets)
+    order, count = sizes[STUDY_ROWS].order(SCORE), len(sizes[STUDY_ROWS].datasets)
     curves = {
         "Log loss": [board.by_dataset("log_loss").mean() for board in sizes.values()],
-        "Log loss over logistic regression's": [
-            {method: board.ratio(method) for method in order} for board in sizes.values()
-        ],
+        "Log loss over logistic regression's": [board.mean_ratios() for board in sizes.values()],
         "Accuracy (%)": [board.percent("accuracy") for board in sizes.values()],
     }
     figure, all_axes = panels(len(curves), 3, (3.0, 2.9))

@@ -1,58 +1,46 @@
 """The leaderboard of numeric outcomes, on the development sets and on the test sets."""
 
-from statistics import geometric_mean
-
-import pandas as pd
-
+from generate.board import (
+    BAYES_METRIC,
+    Board,
+    column,
+    duel_columns,
+    marked_title,
+    methods_table,
+    title,
+)
 from generate.evidence import Reference, table
-from generate.leaderboard import BAYES_METRIC, Board, title
-from metricbench.data.catalogue.entries import catalogue
 from metricbench.report.tables import Cell
-from metricbench.report.verdict import p_text
 
 STUDY, RIDGE = "numbers", "ridge"
 
 
 def board(reference: Reference, use: str) -> Board:
-    """Select the sets whose use is "development", or "test"."""
-    every = Board(reference[STUDY].scores)
-    return every.on([name for name in every.datasets if catalogue()[name].use == use])
-
-
-def ratios(board: Board, score: str, against: str = RIDGE) -> pd.Series:
-    """Give each method's geometric mean, over the sets, of its score's ratio to another's."""
-    scores = board.by_dataset(score)
-    return scores.div(scores[against], axis=0).apply(geometric_mean)
+    return Board(reference[STUDY].scores).used_for(use)
 
 
 def squared_error(board: Board, against: str) -> float:
     """Give the ratio of BayesMetric's squared error to a rival's."""
-    return ratios(board, "rmse", against)[BAYES_METRIC] ** 2
+    return board.mean_ratios("rmse", against)[BAYES_METRIC] ** 2
 
 
 def standings(board: Board) -> str:
-    ranking, errors = board.ranking("rmse"), board.by_dataset("rmse")
     coverage = 100 * board.by_dataset("coverage")
-    order, rivals = ranking.ranks.index, ranking.ranks.index.drop(BAYES_METRIC)
-    gaps = errors.sub(errors[BAYES_METRIC], axis=0)
     columns = {
-        "Rank": _lowest_in_bold(ranking.ranks, 1),
-        "Squared error": _lowest_in_bold(ratios(board, "rmse") ** 2, 3),
-        "Won–lost": {one: Cell(f"{sum(gaps[one] > 0)}–{sum(gaps[one] < 0)}") for one in rivals},
-        "p": {one: Cell(p_text(ranking.p[BAYES_METRIC][one])) for one in rivals},
-        "Rank in CRPS": _lowest_in_bold(board.ranking("crps").ranks, 1),
-        "CRPS": _lowest_in_bold(ratios(board, "crps"), 3),
+        "Rank": column(board.ranking("rmse").ranks, 1, min),
+        "Squared error": column(board.mean_ratios("rmse", RIDGE) ** 2, 3, min),
+        "Median": column((board.ratios("rmse", RIDGE) ** 2).median(), 3, min),
+        **duel_columns(board.duels("rmse")),
+        "Rank in CRPS": column(board.ranking("crps").ranks, 1, min),
+        "CRPS": column(board.mean_ratios("crps", RIDGE), 3, min),
         "Coverage": {
-            one: Cell(f"{coverage[one].mean():.1f} ({coverage[one].min():.1f})") for one in order
+            name: Cell(f"{by_set.mean():.1f} ({by_set.min():.1f})")
+            for name, by_set in coverage.items()
         },
-        "Width": _lowest_in_bold(ratios(board, "interval_width"), 2),
-        "CPU (s)": _lowest_in_bold(board.by_split("search_seconds").apply(geometric_mean), 2),
+        "Width": column(board.mean_ratios("interval_width", RIDGE), 2, min),
+        "CPU (s)": column(board.seconds, 2, min),
     }
-    rows = (
-        [Cell(title(one)), *(cells.get(one, Cell("")) for cells in columns.values())]
-        for one in order
-    )
-    return table(["Method", *columns], rows)
+    return methods_table("Method", board.order("rmse"), columns)
 
 
 def by_dataset(reference: Reference, methods: list[str]) -> str:
@@ -61,16 +49,10 @@ def by_dataset(reference: Reference, methods: list[str]) -> str:
     explained, coverage = 100 * every.by_dataset("r2"), 100 * every.by_dataset("coverage")
     rows = (
         [
-            Cell(study.dataset_title(name) + (" †" if catalogue()[name].use == "test" else "")),
+            Cell(marked_title(study, name)),
             *(Cell(f"{row[one]:z.1f}", row[one] == row.max()) for one in methods),
             Cell(f"{coverage[BAYES_METRIC][name]:.1f}"),
         ]
         for name, row in explained.iterrows()
     )
     return table(["Data set", *map(title, methods), "BayesMetric's coverage"], rows)
-
-
-def _lowest_in_bold(values: pd.Series, digits: int) -> dict[str, Cell]:
-    return {
-        one: Cell(f"{value:.{digits}f}", value == values.min()) for one, value in values.items()
-    }

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from generate import leaderboard
+from generate import distances, leaderboard
 from generate.ablations import gain_of_level_adversary
+from generate.board import Board
 from generate.repeats import repeated_share
 
 
@@ -30,7 +31,7 @@ def test_an_ablation_on_a_case_worked_by_hand():
 
 def test_the_leaderboard_on_a_case_worked_by_hand():
     """Ours has half of logistic regression's loss on all 8 sets, and CatBoost's on one alone."""
-    own = {
+    made_up = {
         "bayes_metric": (1, 0.7, 1),
         "logistic_regression": (2, 0.8, 4),
         "catboost": (0.5, 0.6, 2),
@@ -39,6 +40,7 @@ def test_the_leaderboard_on_a_case_worked_by_hand():
         {
             "dataset": f"set{place}",
             "seed": seed,
+            "status": "ok",
             "method": method,
             "log_loss": 100.0 if (method, place) == ("catboost", 8) else loss * place,
             "accuracy": accuracy + (seed - 0.5) / 10,
@@ -48,16 +50,23 @@ def test_the_leaderboard_on_a_case_worked_by_hand():
         }
         for place in range(1, 9)
         for seed in (0, 1)
-        for method, (loss, accuracy, seconds) in own.items()
+        for method, (loss, accuracy, seconds) in made_up.items()
     )
-    board = leaderboard.Board(jobs)
+    board = Board(jobs)
     assert leaderboard.standings(board).splitlines()[3:5] == [
-        "| BayesMetric | 1.9 | 0.500 |  |  | 70.0 | 2.0 | **90.0** | 35.0 | **1.00** |",
-        "| Logistic regression | 2.9 | 1.000 | 8–0 | 0.023 | **80.0** | **1.0** | **90.0** "
+        "| BayesMetric | 1.9 | 0.500 | 0.500 |  |  | 70.0 | **90.0** | 35.0 | **1.00** |",
+        "| Logistic regression | 2.9 | 1.000 | 1.000 | 8–0 | 0.016 | **80.0** | **90.0** "
         "| **40.0** | 4.00 |",
     ]
-    assert board.not_beaten == ["catboost"]
+    assert board.duels("log_loss").not_beaten == ["catboost"]
     assert board.on(["set1", "set2"]).ratio(against="catboost") == pytest.approx(2)
+
+
+def test_a_lead_and_its_interval_by_hand():
+    """The leads are 1, 2 and 6 points: a mean of 3, an error of 1.528, and a t of 4.303."""
+    jobs = pd.DataFrame({"dataset": [*"abcabc"], "seed": 0, "method": [*"xxxyyy"]})
+    board = Board(jobs.assign(accuracy=[0.51, 0.62, 0.76, 0.5, 0.6, 0.7]))
+    assert distances.with_interval(distances.leads(board, "x", "y")) == "3.0 (−3.6 to 9.6)"
 
 
 def test_a_row_is_repeated_if_a_training_row_has_all_its_answers_and_gaps():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
@@ -44,6 +45,10 @@ class Duels:
         return self.table.index[(self.table["p"] < LEVEL) & ~self.table["leads"]].tolist()
 
     @property
+    def not_beaten(self) -> list[Any]:
+        return self.table.index.drop(self.beaten).tolist()
+
+    @property
     def close(self) -> list[Any]:
         return self.table.index[self.table["p"] >= LEVEL].tolist()
 
@@ -60,11 +65,6 @@ class Ranking:
     """
     merits: pd.DataFrame
     """Each data set's (rows) mean score of each method, with the sign that makes higher better."""
-    friedman_p: float
-    critical_difference: float
-    """Nemenyi's critical difference between two mean ranks."""
-    p: pd.DataFrame
-    """Each pair's p by Wilcoxon, after Holm over all pairs; 1 unless Friedman's test rejects."""
 
     @property
     def n_datasets(self) -> int:
@@ -73,6 +73,34 @@ class Ranking:
     @property
     def ranks(self) -> pd.Series:
         return self.table["rank"]
+
+    @property
+    def critical_difference(self) -> float:
+        """Nemenyi's critical difference between two mean ranks."""
+        n, k = self.merits.shape
+        widest = stats.studentized_range.ppf(1 - LEVEL, k, np.inf)
+        return float(widest * np.sqrt(k * (k + 1) / (12 * n)))
+
+    @cached_property
+    def friedman_p(self) -> float:
+        """Friedman's p, or NaN for two methods."""
+        merits = self.merits.to_numpy()
+        if merits.shape[1] == 2:
+            return np.nan
+        differ = np.ptp(merits, axis=1).any()
+        return float(stats.friedmanchisquare(*merits.T).pvalue) if differ else 1.0
+
+    @cached_property
+    def p(self) -> pd.DataFrame:
+        """Each pair's p by Wilcoxon, after Holm over all pairs; 1 unless Friedman rejects."""
+        merits, k = self.merits.to_numpy(), self.merits.shape[1]
+        p = np.ones((k, k))
+        if k == 2 or self.friedman_p < LEVEL:
+            pairs = list(combinations(range(k), 2))
+            raw = np.array([_wilcoxon((merits[:, a] - merits[:, b]).round(12)) for a, b in pairs])
+            for (a, b), adjusted in zip(pairs, holm(raw), strict=True):
+                p[a, b] = p[b, a] = adjusted
+        return pd.DataFrame(p, self.merits.columns, self.merits.columns)
 
     @property
     def behind_the_best(self) -> list[Any]:
@@ -141,9 +169,7 @@ def rank_across(scores: pd.DataFrame, sign: int = 1) -> Ranking:
         table[name] = values[0]
         ends = np.quantile(values[1:], [LEVEL / 2, 1 - LEVEL / 2], axis=0)
         table[f"{name}_low"], table[f"{name}_high"] = ends
-    friedman, p = _tests(means[order].to_numpy())
-    critical = stats.studentized_range.ppf(1 - LEVEL, k, np.inf) * np.sqrt(k * (k + 1) / (12 * n))
-    return Ranking(table, means[order], friedman, float(critical), pd.DataFrame(p, order, order))
+    return Ranking(table, means[order])
 
 
 def _win_shares(splits: Floats) -> Floats:
@@ -167,21 +193,6 @@ def elo(wins: Floats) -> Floats:
         curvature = identity * weights.sum(axis=2, keepdims=True) - weights + 1
         logits += np.linalg.solve(curvature, slope[..., None])[..., 0]
     return MEAN_ELO + ELO_PER_LOGIT * logits
-
-
-def _tests(means: Floats) -> tuple[float, Floats]:
-    """Compute Friedman's p, which is NaN for two methods, and the matrix of each pair's p."""
-    k, friedman = means.shape[1], np.nan
-    if k > 2:
-        differ = np.ptp(means, axis=1).any()
-        friedman = float(stats.friedmanchisquare(*means.T).pvalue) if differ else 1.0
-    p = np.ones((k, k))
-    if k == 2 or friedman < LEVEL:
-        pairs = list(combinations(range(k), 2))
-        raw = np.array([_wilcoxon((means[:, a] - means[:, b]).round(12)) for a, b in pairs])
-        for (a, b), adjusted in zip(pairs, holm(raw), strict=True):
-            p[a, b] = p[b, a] = adjusted
-    return friedman, p
 
 
 def _wilcoxon(gaps: Floats) -> float:
