@@ -19,8 +19,8 @@ def test_a_new_method_gets_its_place_on_the_leaderboard_and_nothing_else_is_fitt
     (tmp_path / "config.yaml").write_text(config)
     env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
     fitted = fits(run(tmp_path, commands, command=["sh", "-ec"], env=env))
-    sets = yaml.safe_load(config)["datasets"]
-    stored = load_results("distances").scores.query("dataset in @sets")
+    stored = load_results("distances").scores
+    stored = stored[stored["dataset"].isin(yaml.safe_load(config)["datasets"])]
     assert len(fitted) == stored.groupby(["dataset", "seed"]).ngroups
     assert {name.split("/")[1] for name in fitted} == {"ridge_scores"}
 
@@ -36,7 +36,7 @@ def test_a_new_method_gets_its_place_on_the_leaderboard_and_nothing_else_is_fitt
     table = (folder / "ranking.tex").read_text()
     assert f"Ridge scores & {100 * ranking['mean']['ridge_scores']:.1f} &" in table
     assert table.count("begin{tabular}") == 1
-    assert f"correction over {published.shape[1]}." in table
+    assert f"correction over {published.shape[1]} of them." in table
     assert {path.stem for path in folder.glob("plots/across/*.pdf")} == {"ranks", "elo", "time"}
     place = ranking.index.get_loc("ridge_scores") + 1
     assert f"Ridge scores is in place {place}," in (folder / "report.html").read_text()

@@ -53,7 +53,7 @@ NETWORK: dict[str, Any] = {
     "adaptive algorithm. IJCAI.",
     "gpu": True,
     "extra": "deep",
-    "cost": Cost(seconds=5, per_column=1 / 200, megabytes=2000),
+    "cost": Cost(seconds=1, per_column=1 / 500, megabytes=2000),
 }
 
 

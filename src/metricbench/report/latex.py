@@ -30,7 +30,7 @@ def latex(table: Table) -> str:
     """
     groups, widths = _column_groups(table), _widths(table)
     if len(groups) > 1 and sum(widths[1:]) <= WIDEST_SQUEEZED:
-        taken = f"{CHARACTER_EMS * sum(widths[1:]):.1f}em-{2 * SQUEEZED_GAP * len(widths)}pt"
+        taken = f"{CHARACTER_EMS * sum(widths[1:]):.1f}em-{2 * SQUEEZED_GAP * (len(widths) - 1)}pt"
         blocks = [_tabular(table, range(len(widths)), rf"\dimexpr\linewidth-{taken}\relax")]
         size, gap = "footnotesize", SQUEEZED_GAP
     else:
@@ -42,6 +42,7 @@ def latex(table: Table) -> str:
         lines += [
             r"\begin{table}",
             rf"\centering\{size}\setlength{{\tabcolsep}}{{{gap}pt}}",
+            r"\setlength{\belowcaptionskip}{6pt}",
             rf"\caption{{{_text(caption)}}}",
         ]
         lines += ["\n\\par\\medskip\n".join(blocks[start : start + per_float]), r"\end{table}"]
@@ -72,7 +73,7 @@ def _tabular(table: Table, columns: Sequence[int], first_width: str = "") -> str
         texts = (rf"\textbf{{{_text(c.text)}}}" if c.best else _text(c.text) for c in shown)
         return start + " & ".join(texts) + r" \\"
 
-    lines = [rf"\begin{{tabular}}{{{first}{'r' * (len(columns) - 1)}}}", r"\toprule"]
+    lines = [rf"\begin{{tabular}}{{@{{}}{first}{'r' * (len(columns) - 1)}@{{}}}}", r"\toprule"]
     lines += [line(list(map(Cell, table.header))), r"\midrule", *map(line, table.rows)]
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
 

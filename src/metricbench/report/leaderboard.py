@@ -126,7 +126,7 @@ class Standing:
             caption += (
                 f"Won–lost counts the sets on which {self.titles([self.duels.control])[0]} beats "
                 "that row's method, and those on which it loses. p is for that comparison, by "
-                f"Wilcoxon's test with Holm's correction over {self.duels.n_tests}."
+                f"Wilcoxon's test with Holm's correction over {self.duels.n_tests} of them."
             )
         else:
             caption += (

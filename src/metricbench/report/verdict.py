@@ -155,4 +155,5 @@ def p_text(p: float) -> str:
 
 
 def listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    between = "; " if any(", " in name for name in names) else ", "
+    return " and ".join(filter(None, [between.join(names[:-1]), names[-1]]))

@@ -85,7 +85,8 @@ def _sweep(study: Study, dataset: str, scores: pd.DataFrame) -> Plot:
 def label_sweep(axes: Any, setting: str, values: Floats) -> None:
     """Make the horizontal axis that of a setting, whose `values` are in rising order."""
     axes.set_xlabel(AXIS_LABELS.get(setting, setting))
-    if values[0] > 0 and values[-1] > 25 * values[0]:
+    steps = np.diff(values)
+    if 0 < 10 * values[0] < values[-1] and steps[-1] > 3 * steps[0]:
         axes.set_xscale("log")
         axes.minorticks_off()
     if len(values) <= 10:
