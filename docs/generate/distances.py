@@ -93,7 +93,7 @@ def under_ambiguity(reference: Reference) -> str:
             rival: Cell(duels.record(rival), rival not in duels.close)
             for rival in duels.table.index
         }
-    ranks = sum(board.ranking(SCORE).ranks for board in boards.values())
+    ranks = pd.DataFrame(board.ranking(SCORE).ranks for board in boards.values()).mean()
     rows = (
         [Cell(study.method_title(method)), *(one.get(method, Cell("")) for one in columns.values())]
         for method in ranks.sort_values().index

@@ -182,6 +182,14 @@ def test_no_two_methods_of_an_outcome_look_alike(outcome):
     assert not {look.marker for look in looks} & set(OTHER_MARKERS)
 
 
+def test_noise_in_a_data_sets_entry_is_disclosed():
+    study = study_of("accuracy", only=[0.5])
+    config = study.config.but(datasets=[{"name": "d", "ambiguity": 0.1, "slips": 0}, "e"])
+    noisy = replace(study, record=study.record.but(config=config))
+    assert "added noise to D (ambiguity: 0.1), so" in noisy.noise_note("d")
+    assert not noisy.noise_note("e")
+
+
 def test_text_is_escaped_for_latex_and_markdown():
     table = Table("50% & more", ["a_b", "c"], [[Cell("\\x{$1}|<i>"), Cell("1 ± 2", best=True)]])
     assert r"\caption{50\% \& more}" in latex(table)

@@ -27,7 +27,7 @@ REFERENCE = Reference(ROOT / "results" / "reference")
 
 
 def with_control(study, name):
-    return replace(study, record=study.record.but(config=study.config.but(control=name)))
+    return replace(study, record=study.record.but(control=name))
 
 
 def test_win_rates_and_elo_by_hand():
@@ -71,7 +71,7 @@ def test_a_control_among_17_methods_on_12_sets_can_reach_significance():
     ranking = rank_across(pd.DataFrame(noise + np.arange(17)), sign=-1)
     duels = ranking.against([1])
     assert list(duels.table["p"]) == pytest.approx([16 * 2 / 2**12] * 16)
-    assert (duels.ahead, duels.beaten, duels.close) == ([0], list(range(2, 17)), [])
+    assert (duels.beaten_by, duels.beaten, duels.close) == ([0], list(range(2, 17)), [])
     assert (duels.record(0), duels.record(16)) == ("0–12", "12–0")
     assert not ranking.behind_the_best
 
@@ -145,7 +145,9 @@ def test_a_rare_failure_costs_all_its_split_and_a_frequent_one_costs_the_method_
         "results: Euclidean. Of the 170 splits, all go without the 1 that NCA did not finish."
     )
     found, expected = (time_plot(one).figure.axes[0].lines for one in (gapped, plain))
-    assert "NCA" in [line.get_label() for line in found]
+    assert "NCA" in [text.get_text() for text in time_plot(gapped).figure.legends[0].get_texts()]
+    (standing,) = standings(with_control(gapped, "euclidean"))
+    assert "Euclidean lacks too many results to be ranked" in standing.in_words
     for point, plain_point in zip(found, expected, strict=True):
         np.testing.assert_allclose(point.get_xydata(), plain_point.get_xydata())
 

@@ -14,6 +14,7 @@ from metricbench.report.tables import Cell, Table
 from metricbench.report.verdict import listed, p_text
 
 FEWEST = 2  # data sets, methods, and points of a curve
+SPLIT_OF_VARIANT = ["variant", "dataset", "seed"]
 
 
 @dataclass(frozen=True)
@@ -61,10 +62,14 @@ class Standing:
             sentences.append(f"It is reliably ahead of {listed(behind)}.")
         else:
             sentences.append("On this many data sets it cannot be told apart from any other.")
+        control = self.study.record.control
+        if control and control in self.scores and control not in ranks:
+            name = self.study.method_title(control)
+            sentences.append(f"{name} lacks too many results to be ranked, so it is not tested.")
         if stored := {method.name for method in self.study.record.methods if method.baseline}:
-            told = [ranks.index[0], self.duels and self.duels.control]
-            others = (one for one in ranks.index if one[0] not in stored and one not in told)
-            sentences += map(self._place_of, others)
+            newcomers = [column for column in ranks.index[1:] if column[0] not in stored]
+            tested = self.duels.control if self.duels else None
+            sentences += [self._place_of(column) for column in newcomers if column != tested]
         return " ".join(sentences)
 
     def _place_of(self, column: Any) -> str:
@@ -75,8 +80,8 @@ class Standing:
     def _control_in_words(self, duels: Duels) -> list[str]:
         is_first = duels.control == self.ranking.ranks.index[0]
         sentences = [] if is_first else [self._place_of(duels.control)]
-        if duels.ahead:
-            sentences.append(f"It is reliably behind {listed(self.titles(duels.ahead))}.")
+        if duels.beaten_by:
+            sentences.append(f"It is reliably behind {listed(self.titles(duels.beaten_by))}.")
         if duels.beaten:
             sentences.append(f"It is reliably ahead of {listed(self.titles(duels.beaten))}.")
         if len(duels.close) == len(duels.table):
@@ -162,8 +167,9 @@ def pooled_over_variants(study: Study) -> pd.DataFrame | None:
     in the variant alone. Without enough of those there is nothing to pool.
     """
     variants = study.scores["variant"].unique().tolist()
-    scores = _by_column(study, study.scores, ["variant", "dataset", "seed"])
-    scores = _in_every_variant(comparable(_in_every_variant(scores, variants)), variants)
+    planned = _in_every_variant(_by_column(study, study.scores, SPLIT_OF_VARIANT), variants)
+    # A split that a failure takes from one variant goes from the others too.
+    scores = _in_every_variant(comparable(planned), variants)
     if len(variants) < FEWEST or not _can_be_ranked(scores):
         return None
     return study.across(scores).groupby(level=["variant", "dataset"]).mean().loc[variants]
@@ -177,8 +183,11 @@ def ranking_csv(found: list[Standing]) -> str:
         if duels:
             counts = duels.table[["won", "lost"]].astype("Int64")
             part = part.assign(**counts, control_p=duels.table["p"])
-        parts.append(part.assign(variant=standing.variant) if standing.variant else part)
-    return pd.concat(parts).rename_axis(["method", "encoding"]).to_csv(lineterminator="\n")
+        parts.append(part)
+    written = pd.concat(parts).rename_axis(["method", "encoding"])
+    if found[0].variant:
+        written["variant"] = np.repeat([one.variant for one in found], list(map(len, parts)))
+    return written.to_csv(lineterminator="\n")
 
 
 def _by_column(study: Study, jobs: pd.DataFrame, index: list[str]) -> pd.DataFrame:

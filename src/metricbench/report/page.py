@@ -87,6 +87,7 @@ def _summaries(
         texts["ranking.tex"] = "\n".join(map(latex, ranked))
     lines = [f"{verdict.title}: {verdict.text}\n" for verdict in found]
     lines += [f"{file.summary}\n" for file in files]
+    lines += [f"{note}\n" for file in files if (note := study.noise_note(file.verdict.dataset))]
     return texts | {"table.tex": "\n".join(map(latex, tables)), "verdict.txt": "".join(lines)}
 
 

@@ -40,7 +40,7 @@ class Duels:
         return self.table.index[(self.table["p"] < LEVEL) & self.table["leads"]].tolist()
 
     @property
-    def ahead(self) -> list[Any]:
+    def beaten_by(self) -> list[Any]:
         """The rivals that reliably beat the control."""
         return self.table.index[(self.table["p"] < LEVEL) & ~self.table["leads"]].tolist()
 

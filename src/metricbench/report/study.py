@@ -18,7 +18,7 @@ from metricbench.study.planning.spec import ANY_ENCODING, LABELS
 from metricbench.study.store.folder import StudyFolder
 from metricbench.study.store.predictions import Tested
 from metricbench.study.store.published import results_folder
-from metricbench.study.store.record import ConfigRecord, DatasetRecord, StudyRecord
+from metricbench.study.store.record import ConfigRecord, DatasetRecord, StudyRecord, keys_of
 from metricbench.study.store.results import StoredStudy
 from metricbench.study.store.standings import without_repeats
 from metricbench.tuning.defaults import LOSSES
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from metricbench.report.characteristics import RowsSummary
 
 CELL = ["dataset", "variant", "method", "encoding"]
+NOISES = ("ambiguity", "slips", "label_noise")
 # The built-in measures that give one number for a job.
 SINGLE_MEASURES = ("certified_at_1", "hidden_log_loss", "ari", "precision_at_1", "map_at_r", "nmi")
 
@@ -134,6 +135,17 @@ class Study:
 
     def dataset_title(self, name: str) -> str:
         return self.dataset(name).title
+
+    def noise_note(self, dataset: str) -> str:
+        """Say so if a data set's entry adds noise to it. A variant's noise shows in its name."""
+        entries = (keys for keys in map(keys_of, self.config.datasets) if keys["name"] == dataset)
+        shares = [f"{key}: {keys[key]:g}" for keys in entries for key in NOISES if keys.get(key)]
+        if not shares:
+            return ""
+        return (
+            f"The study added noise to {self.dataset_title(dataset)} ({', '.join(shares)}), so "
+            "these scores are not those of the data as they are."
+        )
 
     def data_title(self, dataset: str, variant: str) -> str:
         return ", ".join(filter(None, [self.dataset_title(dataset), variant]))

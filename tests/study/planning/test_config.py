@@ -67,6 +67,14 @@ def dataset(**entry):
         (dataset(features=7), "has only 6"),
         ({"datasets": [{"name": "magic", "ambiguity": 0.1}]}, "needs discretise"),
         ({"variants": [{"name": "v", "methods": ["lmnn"]}]}, "none applies to 'euclidean'"),
+        (
+            {
+                "datasets": ["car", "lev"],
+                "methods": ["euclidean", {"name": "lmnn", "datasets": ["lev"]}],
+                "variants": [{"name": "v", "datasets": ["car"]}],
+            },
+            "none applies to 'lmnn'",
+        ),
         ({"control": "lmn"}, "control: unknown method 'lmn'; did you mean 'lmnn'?"),
         ({"rivals": ["nca"]}, "need baselines"),
         ({"variants": [{"name": "v", "settings": {"mu": 1}}]}, "euclidean: unknown setting 'mu'"),
@@ -77,6 +85,20 @@ def test_a_fault_gets_one_line_that_names_it(change, message):
         plan_or_exit(SMALL | change, check_estimators=True)
     assert message in stop.value.code
     assert "\n" not in stop.value.code
+
+
+@pytest.mark.parametrize(
+    ("keys", "control"),
+    [
+        ({}, "svm"),
+        ({"control": "lmnn"}, "lmnn"),
+        ({"control": "none"}, None),
+        ({"methods": ["lmnn"]}, None),
+    ],
+)
+def test_the_control_is_the_users_estimator_unless_another_is_named(keys, control):
+    methods = ["lmnn", {"name": "svm", "estimator": "sklearn.svm:SVC"}]
+    assert parse_config(SMALL | {"methods": methods} | keys).control_method == control
 
 
 def test_a_missing_extra_is_named_before_any_job(monkeypatch):

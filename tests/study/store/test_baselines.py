@@ -15,6 +15,7 @@ from metricbench.report.side_tables import confusion_table
 from metricbench.report.study import load_study
 from metricbench.report.verdict import verdicts
 from metricbench.study.planning.config import parse_config
+from metricbench.study.planning.plan import make_plan
 from metricbench.study.store.baselines import config_with_baselines
 from metricbench.study.store.published import published_names
 
@@ -95,6 +96,8 @@ def test_a_rival_that_a_variant_left_without_jobs_is_refused(here):
     with pytest.raises(InputError, match=r"'euclidean' has no results .* under the variant 'one'"):
         config_with_baselines(mine)
     assert config_with_baselines(mine | {"variants": ["both"]}).rivals == ["euclidean"]
+    plan = make_plan(config_with_baselines(mine | {"rivals": []}))
+    assert [job.variant for job in plan.jobs.values()] == ["both", "one"]
 
 
 def test_writing_out_a_default_is_no_mismatch():

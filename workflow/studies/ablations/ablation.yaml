@@ -2,6 +2,7 @@
 name: ablation
 baselines: leaderboard
 encodings: [bin]
+control: none
 methods:
   - {name: no_adversary, base: level_metric, settings: {adversary_weight: 0}}
   - {name: no_blocks, base: level_metric, settings: {sparsity: 0}}

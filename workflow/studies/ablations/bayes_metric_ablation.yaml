@@ -1,6 +1,7 @@
 # BayesMetric with one part taken out at a time. The data sets, splits and protocol are the baseline's.
 name: bayes_metric_ablation
 baselines: bayes_metric
+control: none
 methods:
   - {name: no_bump, base: bayes_metric, settings: {local: false}}
   - {name: no_steps, base: bayes_metric, settings: {steps: false}}

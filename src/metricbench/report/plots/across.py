@@ -13,6 +13,7 @@ from metricbench.report.plots.comparison import label_sweep
 from metricbench.report.plots.style import Plot, drawn_as, look_of, panels
 from metricbench.report.ranking import comparable
 from metricbench.report.study import Study, in_each_encoding
+from metricbench.report.verdict import listed
 
 SHORTEST = 1e-3  # seconds
 
@@ -88,26 +89,35 @@ def variants_plot(study: Study) -> Plot | None:
         study.label_across: scores * (100 if study.score.percent else 1),
         "Mean rank (1 is best)": ranks,
     }
-    figure, all_axes = panels(2, 2, (4.2, max(2.9, 0.2 * scores.shape[1])))
+    order, sweep = ranks.mean().sort_values(kind="stable").index, study.record.sweep
+    figure, all_axes = panels(2, 2, (4.2, max(2.9, 0.2 * len(order))))
     for axes, (label, values) in zip(all_axes, curves.items(), strict=True):
         means = values.groupby(level="variant", sort=False).mean()
-        if sweep := study.record.sweep:
+        if sweep:
             means = means.rename(index=sweep.values).sort_index()
             label_sweep(axes, sweep.setting, means.index.to_numpy())
         else:
             axes.set_xticks(range(len(means)), means.index, rotation=30, ha="right")
             means = means.reset_index(drop=True)
-        lines = [
-            axes.plot(means[column], linewidth=1.1, ms=5, **drawn_as(*column))[0]
-            for column in ranks.mean().sort_values(kind="stable").index
-        ]
+        for column in order:
+            axes.plot(means[column], linewidth=1.1, ms=5, **drawn_as(*column))
         axes.set_ylabel(label)
     all_axes[1].invert_yaxis()
-    titles = [study.method_title(*one) for one in ranks.mean().sort_values(kind="stable").index]
-    figure.legend(lines, titles, loc="outside right upper")
+    _legend(figure, [study.method_title(*column) for column in order])
     count = len(scores.index.unique("dataset"))
     caption = f"Means over {count} data sets, on the splits that every variant has."
+    every = study.columns(in_each_encoding(study.scores))
+    if lacking := [study.method_title(*column) for column in every if column not in order]:
+        caption += f" Left out for lack of some results: {listed(lacking)}."
     return Plot("across/variants", caption, figure)
+
+
+def _legend(figure: Figure, titles: list[str]) -> None:
+    """Name the first panel's first lines. Matplotlib would skip a title that starts with "_"."""
+    lines = figure.axes[0].lines[: len(titles)]
+    legend = figure.legend(lines, [""] * len(titles), loc="outside right upper")
+    for text, title in zip(legend.get_texts(), titles, strict=True):
+        text.set_text(title)
 
 
 def time_plot(study: Study) -> Plot | None:
@@ -129,8 +139,7 @@ def time_plot(study: Study) -> Plot | None:
     ).sort_values("value", ascending=study.score.sign < 0)
     figure, (axes,) = panels(1, 1, (6.4, max(2.8, 0.2 * len(means))))
     for column, point in means.iterrows():
-        label = study.method_title(*column)
-        axes.plot(*point[["time", "value"]], ls="", ms=6, label=label, **drawn_as(*column))
+        axes.plot(*point[["time", "value"]], ls="", ms=6, **drawn_as(*column))
     frontier = means[means["time"] <= means["time"].cummin()]
     axes.step(
         frontier["time"], frontier["value"], where="pre", color="#999999", linewidth=0.8, zorder=1
@@ -140,7 +149,7 @@ def time_plot(study: Study) -> Plot | None:
     axes.xaxis.set_minor_formatter(NullFormatter())
     if np.ptp(np.log10(means["time"])) < 2:  # powers of ten alone would be too few
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    figure.legend(loc="outside right upper")
+    _legend(figure, [study.method_title(*column) for column in means.index])
     caption = (
         f"Mean {study.score.title} against the geometric mean of a job's time. The line joins the "
         "methods that no quicker one beats."

@@ -31,7 +31,7 @@ def with_noise(table: Table, test: Ints, job: Job) -> Table:
     if job.ambiguity:
         table = _with_slips(table, job.ambiguity, seen, seed_from(seed, "ambiguity"))
     if job.slips:
-        table = _with_slips(table, job.slips * seen, seen, seed_from(seed, "slips"))
+        table = _with_slips(table, np.where(seen, job.slips, 0.0), seen, seed_from(seed, "slips"))
     return table
 
 

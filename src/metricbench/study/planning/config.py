@@ -37,6 +37,7 @@ from metricbench.tuning.scores import SCORES
 from metricbench.tuning.spec import RAW, TUNED_ENCODING, VOTES
 
 ENCODINGS = ("int", "bin", TUNED_ENCODING, RAW)
+NO_CONTROL = "none"
 NAME = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,59}"
 
 
@@ -274,7 +275,7 @@ class Variant(Preparation):
     datasets: Annotated[list[Label], SOME] | None = None
     """Apply the variant to these data sets only."""
     methods: Annotated[list[Label], SOME] | None = None
-    """Apply the variant to these methods only. Every method must be in some variant."""
+    """Apply the variant to these methods only. The variants must leave every method some jobs."""
 
     def applies_to(self, dataset: DatasetEntry) -> bool:
         return self.datasets is None or dataset.name in self.datasets
@@ -322,7 +323,7 @@ class Config(Strict):
     control: Label | None = None
     """The one of `methods` that [is tested against each other method](statistics.md#a-control)
     across the data sets. By default the first with an `estimator`, or with `baselines`, the first
-    of all."""
+    of all. With `none`, all pairs are tested."""
     racing: bool = False
     """[A quicker search](methods.md#racing): poor settings are dropped after a fold, and slow
     solvers stop sooner."""
@@ -348,6 +349,15 @@ class Config(Strict):
     @cached_property
     def _outcome(self) -> OutcomeKind:  # under a public name, it would be listed among the keys
         return outcome_of_study(self)
+
+    @property
+    def control_method(self) -> str | None:
+        """The method that the study sets out to test, if it has one."""
+        if self.control:
+            return None if self.control == NO_CONTROL else self.control
+        likely = [entry for entry in self.methods if entry.estimator]
+        likely += self.methods if self.baselines else []
+        return likely[0].name if likely else None
 
     @property
     def own_score(self) -> OwnScore | None:
@@ -376,20 +386,15 @@ class Config(Strict):
             _check_among("data set", entry.datasets or [], datasets)
         for variant in self.variants:
             _check_among("method", variant.methods or [], methods)
-        self._check_every_method_has_a_variant()
         if self.rivals and not self.baselines:
             raise ValueError("rivals: these are stored methods, so they need baselines")
-        if self.control not in (None, *(names := [method.name for method in self.methods])):
+        if self.control not in (
+            None,
+            NO_CONTROL,
+            *(names := [method.name for method in self.methods]),
+        ):
             raise ValueError(f"control: {unknown('method', self.control, names)}")
         return self
-
-    def _check_every_method_has_a_variant(self) -> None:
-        for method in self.methods if self.variants else []:
-            if all(one.methods and method.name not in one.methods for one in self.variants):
-                raise ValueError(
-                    f"variants: none applies to {method.name!r}, so it would have no jobs; add it "
-                    "to a variant's methods, or give it a variant of its own"
-                )
 
 
 def _check_among(what: str, names: Iterable[str], valid: Iterable[str]) -> None:

@@ -75,7 +75,19 @@ def make_plan(config: Config) -> Plan:
                 jobs |= {job.name: job for job in _jobs(config, dataset, variant, entry, table)}
     if not jobs:
         raise InputError("the limits on methods and variants leave no job to run")
+    _check_none_is_left_out(config, {job.method for job in jobs.values()})
     return Plan(config, tables, jobs, methods)
+
+
+def _check_none_is_left_out(config: Config, planned: set[str]) -> None:
+    """Refuse variants that take all of a method's jobs, since the report would lack a rival."""
+    for entry in config.methods:
+        would_run = any(entry.runs_on(dataset, NO_VARIANT) for dataset in config.datasets)
+        if would_run and entry.name not in planned:
+            raise InputError(
+                f"variants: none applies to {entry.name!r}, so it would have no jobs; add it to a "
+                "variant's methods, or give it a variant of its own"
+            )
 
 
 def _fitting_methods(config: Config) -> dict[str, Method]:

@@ -97,6 +97,11 @@ def config_with_baselines(values: Mapping[str, Any]) -> Config:
         # Only the score that it was tuned for needs its author's code here.
         measures = [name for name in stored["measures"] if name in MEASURE_NAMES]
         scores = [one for one in stored.get("scores", []) if one["name"] == stored["score"]]
+        # A stored variant's limit on methods is about the baseline's own.
+        stored["variants"] = [
+            {key: value for key, value in keys_of(variant).items() if key != "methods"}
+            for variant in stored["variants"]
+        ]
         inherited = {key: stored[key] for key in stored if key not in NOT_INHERITED}
         values = {**inherited, "scores": scores, "measures": measures, **values}
         for key in ("datasets", "variants"):

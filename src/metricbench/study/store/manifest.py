@@ -63,6 +63,7 @@ def _record_of(plan: Plan) -> StudyRecord:
         methods=[_method_record(entry, plan.methods[entry.name]) for entry in config.methods],
         sweep=_sweep(config.variants),
         outcome=config.outcome,
+        control=config.control_method,
         score_code={
             entry.name: own_code_digest(module_of(entry.function)) for entry in config.scores
         },

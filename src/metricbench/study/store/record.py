@@ -101,17 +101,11 @@ class StudyRecord(Record):
     outcome: OutcomeKind = "classes"
     score_code: dict[str, str] = {}
     """A digest of the code of each of the user's scores."""
+    control: str | None = None
+    """The method that is tested against each of the others."""
 
     def dataset(self, name: str) -> DatasetRecord:
         return next(dataset for dataset in self.datasets if dataset.name == name)
-
-    @property
-    def control(self) -> str | None:
-        """The method that the study sets out to test, if it has one."""
-        entries = list(map(keys_of, self.config.methods))
-        likely = [keys for keys in entries if "estimator" in keys]
-        likely += entries if self.config.baselines else []
-        return self.config.control or next((keys["name"] for keys in likely), None)
 
 
 class Manifest(Record):
