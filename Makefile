@@ -5,14 +5,19 @@ STUDY_FILES := $(foreach group,mladv adrodml leaderboards ablations,$(wildcard w
 # The bone study needs a file that only its holders have.
 STUDIES ?= $(filter-out adrodml_bone,$(basename $(notdir $(STUDY_FILES))))
 BIN := .venv/bin
+# These run Snakemake many times over, which takes as long as most other tests together.
+WORKFLOW_TESTS := $(foreach name,reruns faults end_to_end,tests/runner/test_$(name).py)
 
-.PHONY: run test test-cluster test-lowest lint bench studies docs
+.PHONY: run test test-workflow test-cluster test-lowest lint bench studies docs
 
 run: .venv/installed
 	$(BIN)/snakemake --cores $(CORES)
 
 test: .venv/installed
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(addprefix --ignore=,$(WORKFLOW_TESTS))
+
+test-workflow: .venv/installed
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(WORKFLOW_TESTS)
 
 test-cluster: .venv/installed
 	$(BIN)/pytest tests/cluster/test_slurm.py

@@ -19,7 +19,7 @@ MEAN_ELO = 1000
 ELO_PER_LOGIT = 400 / np.log(10)
 PRIOR_WINS = 0.01  # for each side of each pair, in data sets, so that an unbeaten rating is finite
 NEWTON_STEPS = 25
-MOST_MISSING = 0.02  # of the splits
+MOST_MISSING = 0.05  # of the splits
 
 
 @dataclass(frozen=True)
