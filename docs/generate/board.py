@@ -24,7 +24,7 @@ def title(method: str) -> str:
 
 
 def titles(methods: Iterable[str]) -> str:
-    return listed(list(map(title, methods))) if len(methods := list(methods)) else "none"
+    return listed(list(map(title, methods)) or ["none"])
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Board:
         return kept
 
     def by_dataset(self, score: str) -> pd.DataFrame:
-        return self.by_split(score).groupby("dataset").mean().loc[self.datasets]
+        return self.by_split(score).groupby("dataset").mean().reindex(self.datasets).dropna()
 
     def ranking(self, score: str) -> Ranking:
         if score not in self._rankings:

@@ -15,12 +15,15 @@ from generate.board import (
     marked_title,
     methods_table,
     title,
+    titles,
 )
 from generate.evidence import Reference, table
+from metricbench.data.catalogue.entries import catalogue
 from metricbench.report.plots.across import time_plot, variants_plot
 from metricbench.report.plots.style import Plot
 from metricbench.report.statistics import LEVEL
 from metricbench.report.tables import Cell, signed
+from metricbench.report.verdict import listed
 
 STUDY, SCORE = "distances", "accuracy"
 MLADV, WITHOUT_ADVERSARY = "mladv", "mladv_plain"
@@ -52,6 +55,17 @@ def with_interval(leads: pd.Series) -> str:
     return f"{signed(leads.mean(), 1)} ({signed(low, 1)} to {signed(high, 1)})"
 
 
+def failures(board: Board) -> str:
+    """Say which sets a ranking goes without, since a method failed on all their splits."""
+    lost = board.failed[~board.failed["dataset"].isin(board.by_dataset(SCORE).index)]
+    assert len(lost) == len(board.failed) and lost["reason"].str.contains("collapsed").all()
+    sets = listed([catalogue()[name].title for name in lost["dataset"].unique()])
+    return (
+        f"{titles(lost['method'].unique())} collapses all rows to one point on {sets}, so the "
+        f"figures are over the other {len(board.by_dataset(SCORE))} sets."
+    )
+
+
 def standings(board: Board, methods: list[str] | None = None, only: list[str] | None = None) -> str:
     accuracy = 100 * board.by_dataset(SCORE)
     behind = accuracy.drop(columns=BAYES_METRIC).rsub(accuracy[BAYES_METRIC], axis=0).median()
@@ -70,7 +84,8 @@ def standings(board: Board, methods: list[str] | None = None, only: list[str] | 
 
 def by_dataset(reference: Reference, methods: list[str]) -> str:
     every = load(reference)
-    accuracy = (100 * every.by_dataset(SCORE)).round(1)[every.order(SCORE)]
+    means = every.jobs.pivot_table(SCORE, "dataset", "method")  # with the sets that a method failed
+    accuracy = (100 * means).round(1).loc[every.datasets, every.order(SCORE)]
     rows = (
         [
             Cell(marked_title(reference[STUDY], name)),

@@ -60,13 +60,6 @@ def ordinal_standings(board: Board, count: int) -> str:
     return methods_table("Classifier", board.order("rps")[:count], columns)
 
 
-def share_of_failed_trials(board: Board) -> float:
-    """Give the share of trials that failed, among the methods that had any failure."""
-    counts = board.jobs.groupby("method")[["n_failed_trials", "n_trials"]].sum()
-    failed, tried = counts[counts["n_failed_trials"] > 0].sum()
-    return failed / tried
-
-
 def by_dataset(reference: Reference, methods: list[str]) -> str:
     study, found = reference[STUDY], load(reference)
     losses = found.every.by_dataset(SCORE).round(3)[found.every.order(SCORE)]

@@ -71,7 +71,7 @@ class Look:
     """How every plot draws a method, in Matplotlib's notation."""
 
     colour: str
-    marker: str
+    marker: str | tuple[int, int, int]
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-# The leaderboard: 200 training rows, or half the set, with tuning by folds inside them.
+# The leaderboard of classifiers: 200 training rows, or half the set, with tuning by folds inside them.
 # CatBoost needs `pip install catboost`.
 name: leaderboard_200
 datasets:
@@ -34,7 +34,7 @@ datasets:
   - {name: std_reinfection, split: *usual}
   - {name: arrests, split: *usual}
   - {name: zoo, split: {train: 50, folds: 3}}
-  # The test sets. No method was developed on these.
+  # The test sets.
   - {name: fair_pt, split: *usual}
   - {name: chile, split: *usual}
   - {name: anes12_abortion, split: *usual}
@@ -74,6 +74,8 @@ methods:
   - rbf_svm
   - {name: random_forest, encodings: [int]}
   - catboost
+  - logistic_catboost
+control: bayes_metric
 seeds: [300, 301, 302, 303, 304]
 trials: 16
 ties: share

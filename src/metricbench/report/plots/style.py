@@ -21,7 +21,7 @@ from metricbench.report.plots.fonts import add_fallbacks, foreign_characters
 LOOKS = {name: method.look for name, method in METHODS.items()} | {
     "raw_features": METHODS["euclidean"].look,
 }
-OTHER_MARKERS = "*H8"  # which no built-in method has
+OTHER_MARKERS = ((4, 1, 0), (5, 1, 0), (6, 1, 0))  # stars, which no built-in method has
 OTHER_COLOURS = ("#77AADD", "#EE99AA", "#225555", "#6699CC", "#997700", "#994455", "#666633")
 CLASS_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
 MARKERS = "osD^vP*Xph<>d"
