@@ -36,10 +36,11 @@ def _of_parts(job, table):
     encoder, (train, test) = tuner.encoded("int", split.train, split.test)
     predictor = tuner.fit({}, encoder, train)
     whole = predictor.distance
+    no_effects = replace(whole.effects, entries=0 * whole.effects.entries)
     for name, distance in {
         "whole": whole,
         "effects alone": replace(whole, prediction_scale=0.0),
-        "predictions alone": replace(whole, effects=0 * whole.effects),
+        "predictions alone": replace(whole, effects=no_effects),
         "the kernel's own": whole.map,
     }.items():
         yield {"distance": name} | _scores(replace(predictor, distance=distance), test)

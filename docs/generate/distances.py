@@ -66,6 +66,14 @@ def failures(board: Board) -> str:
     )
 
 
+def rivals_beaten(board: Board, score: str = SCORE) -> str:
+    """Say how many rivals BayesMetric is reliably ahead of."""
+    duels = board.duels(score)
+    if not duels.not_beaten:
+        return f"all {len(duels.table)} rivals"
+    return f"{len(duels.beaten) or 'none'} of its {len(duels.table)} rivals"
+
+
 def standings(board: Board, methods: list[str] | None = None, only: list[str] | None = None) -> str:
     accuracy = 100 * board.by_dataset(SCORE)
     behind = accuracy.drop(columns=BAYES_METRIC).rsub(accuracy[BAYES_METRIC], axis=0).median()

@@ -75,7 +75,7 @@ methods:
   - gower
   - metric_embedding
 control: bayes_metric
-seeds: [500, 501]
+seeds: [500, 501, 502]
 trials: 16
 ties: share
 score: accuracy

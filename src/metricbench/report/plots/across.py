@@ -1,5 +1,6 @@
 """The methods across all data sets: ranks, ratings, curves over variants, and times."""
 
+import textwrap
 from collections.abc import Iterator
 from typing import Any
 
@@ -37,7 +38,8 @@ def _one_row_each(standing: Standing, values: pd.Series, label: str) -> tuple[Fi
     for row, (column, value) in enumerate(values.items()):
         axes.plot(value, row, ms=6, **drawn_as(*column))
     axes.set_yticks(range(len(values)), standing.titles(values.index))
-    axes.set(ylim=(len(values) - 0.5, -0.5), xlabel=label, title=standing.scope)
+    axes.set(ylim=(len(values) - 0.5, -0.5), xlabel=label)
+    axes.set_title(textwrap.fill(standing.scope, 40))
     return figure, axes
 
 
